@@ -1,0 +1,23 @@
+aliases:
+  sonnet: claude-sonnet-5-6
+  opus: claude-opus-5-6
+  haiku: claude-haiku-5-5
+
+# Downloaded from Hugging Face on first use and converted to GGUF.
+embedded:
+  local: {repository: HuggingFaceTB/SmolLM2-1.7B-Instruct, download: 3.4 GB, window: 8192}
+  "local:tiny": {repository: HuggingFaceTB/SmolLM2-135M-Instruct, download: 270 MB, window: 8192}
+
+# Small models copy earlier turns word for word unless repeats are penalised.
+sampling:
+  temperature: 0.6
+  min_p: 0.05
+  dry_multiplier: 0.8
+  dry_allowed_length: 4
+  dry_penalty_last_n: 4096
+
+# The most that one reply may use, thinking included, by --effort.
+max_tokens: {low: 6000, medium: 8000, high: 16000, xhigh: 32000, max: 64000}
+
+# The window assumed for a host's subagents.
+host_window: 1000000

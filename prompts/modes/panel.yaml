@@ -1,0 +1,3 @@
+seats: {least: 3, usual: 3, most: 20}
+steps:
+  - {first: case, later: rebuttal}

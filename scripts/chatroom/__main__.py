@@ -1,0 +1,3 @@
+from chatroom.commands.cli import main
+
+raise SystemExit(main())

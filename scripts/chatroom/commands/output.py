@@ -1,0 +1,25 @@
+"""Standard output: text for people, or one JSON document."""
+
+import sys
+from argparse import Namespace
+
+from chatroom.core.state import State
+from chatroom.store import Folder, as_json
+from chatroom.views.publish import report_path
+from chatroom.views.text import one_line, printable
+
+
+def show(args: Namespace, document: object, text: str) -> None:
+    print(as_json(document).decode().rstrip() if args.json else printable(text))
+
+
+def warn(message: str) -> None:
+    print(one_line(message), file=sys.stderr)
+
+
+def ending(folder: Folder, state: State) -> str:
+    from chatroom.views.report import Report
+
+    report = Report(state)
+    paths = f"Report: {report_path(folder)} (and report.html beside it)\nTranscript: {folder.path / 'chat.json'}"
+    return f"{report.digest()}\n\n{one_line(report.facts)}\n{paths}"

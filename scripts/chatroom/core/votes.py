@@ -1,0 +1,88 @@
+"""Reads an OPTION or a CONFIDENCE as models really write them. Anything ambiguous is None."""
+
+import re
+import unicodedata
+from string import ascii_uppercase
+
+from chatroom.core.catalog import phrase
+
+NEW = "NEW"
+LONGEST_VOTE = 400
+
+_NUMBER = r"\d+(?:[.,]\d+)?"
+_DASH = r"\s*(?:-|–|—|~|to|or|a|o|到|至)\s*"
+
+
+def lettered(options: tuple[str, ...] | list[str]) -> dict[str, str]:
+    return dict(zip(ascii_uppercase, options, strict=False))
+
+
+def _first_line(text: str) -> str:
+    line = next((line for line in text.splitlines() if line.strip()), "")[:LONGEST_VOTE]
+    return " ".join(re.sub(r"[*_`\"“”«»]", "", unicodedata.normalize("NFKC", line)).split()).removeprefix("- ")
+
+
+def read_confidence(text: str) -> float | None:
+    line = _first_line(text).lower()
+    scale = rf"\s*(?:%|(?:/|{phrase('out_of')})\s*\d+)"
+    # "6 → 9" and "up from 6 to 9" mean 9. In "6, down from 8" the first number stands.
+    line = re.sub(rf"^(?:{_NUMBER}(?:{scale})?\s*(?:→|-+>|=>|⇒)\s*)+", "", line)
+    line = re.sub(rf"^[^\d,;]{{0,20}}?{phrase('from')}\s*{_NUMBER}(?:{scale})?{_DASH}(?=\d)", "", line)
+    found = re.match(
+        rf"(?P<lead>\D{{0,30}}?)(?P<low>{_NUMBER})(?:{_DASH}(?P<high>{_NUMBER}))?(?P<scale>{scale})?(?P<rest>.*)", line
+    )
+    if not found:
+        return None
+    lead, rest = found["lead"], found["rest"]
+    if re.search(rf"{phrase('negation')}|{phrase('because')}|{phrase('from')}|-$|[<>]", lead):
+        return None
+    alone = not re.match(r"\s*[^\W分]", rest) or re.match(rf"\s*{phrase('because')}", rest)
+    # A bare number among words is more likely a count or a turn id than a vote.
+    if not found["scale"] and not (alone and re.fullmatch(rf"(?:{phrase('about')}|\w+ ?[(:,-]|\W)*", lead)):
+        return None
+    value = float(found["low"].replace(",", "."))
+    if lead.endswith("."):
+        value = float("." + found["low"]) if found["low"].isdigit() else 0
+    if found["high"] and not 0 < float(found["high"].replace(",", ".")) - value <= (20 if value > 10 else 3):
+        return None
+    if found["scale"]:
+        top = 100 if "%" in found["scale"] else int(re.findall(r"\d+", found["scale"])[0])
+        value = value * 10 / top if top in (5, 10, 100) else 0
+    elif 0 < value < 1:
+        value *= 10
+    return round(value, 2) if 1 <= value <= 10 else None
+
+
+def _named(line: str, options: dict[str, str]) -> tuple[str, str] | None:
+    """The option whose whole name opens the line, and what follows it."""
+    for letter, name in sorted(options.items(), key=lambda option: -len(option[1])):
+        name = _first_line(name).rstrip(".")
+        if name and (found := re.match(rf"{re.escape(name)}(?![^\W\u3400-\u9fff]|[+#])", line, re.I)):
+            return letter, line[found.end() :]
+    return None
+
+
+def read_option(text: str, listed: tuple[str, ...]) -> str | None:
+    options = lettered(listed)
+    line = re.sub(rf"^{phrase('choose')}\s*", "", _first_line(text), flags=re.I)
+    ends = rf"\s*(?:$|[.,:;()\[\]!。—–]|-\s|{phrase('because')}|{phrase('with')})"
+    named = _named(line, options)
+    if named and len(options[named[0]]) > 1 and re.match(ends, named[1], re.I):
+        choice, rest = named
+    elif re.match(rf"\W?{phrase('new')}", line, re.I):
+        return None if re.match(r"\W?NEW (?:or|and) ", line) else NEW
+    elif found := re.match(rf"(?:{phrase('option')}\s*)?[(\[]?([a-z])(?![a-z0-9'’])", line, re.I):
+        choice, rest = found[1].upper(), line[found.end() :]
+        named = _named(rest.lstrip(" .:()[]-—–="), options)
+        if named and named[0] != choice:
+            return None
+        if named:
+            rest = named[1]
+        elif not re.match(ends, rest, re.I):
+            return None
+    else:
+        return None
+    second = re.match(rf"[\s,.()]*(?:{phrase('or')}|[/+&,])\s*(?:{phrase('option')}\s*)?(.*)", rest, re.I)
+    if second and (re.match(r"[B-HJ-Z]\b|[A-Za-z]\W*$", second[1]) or _named(second[1], options)):
+        return None
+    return choice if choice in options else None

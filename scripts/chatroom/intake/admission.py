@@ -1,0 +1,63 @@
+"""Whether a prepared debate can go ahead, and what the user should hear first."""
+
+import math
+from collections.abc import Iterator
+
+from chatroom.core import catalog, cost
+from chatroom.core.state import Debate
+from chatroom.errors import BadInput
+from chatroom.intake.models import require_credentials
+from chatroom.intake.request import Request
+
+
+def admit(debate: Debate) -> None:
+    estimate = cost.estimate(debate)
+    check_window(debate, estimate)
+    check_affordable(debate, estimate)
+    require_credentials(debate.config.models)
+
+
+def check_window(debate: Debate, estimate: cost.Estimate) -> None:
+    for model, needed in estimate.largest.items():
+        if model.window and needed > model.window:
+            files = sorted(debate.context.files, key=lambda file: -len(file.text))[:3]
+            largest = ", ".join(f"{file.name} ({cost.tokens(file.text):,} tokens)" for file in files)
+            raise BadInput(
+                f"The last prompt would need about {needed:,} tokens, but {model.name} has room for {model.window:,}. "
+                "Use fewer agents or rounds, less text, or a larger model."
+                + f" The largest files: {largest}."
+                * bool(files)
+            )
+
+
+def check_affordable(debate: Debate, estimate: cost.Estimate) -> None:
+    budget = debate.config.budget
+    needed = max(estimate.priced_usd, estimate.first_reservation)
+    if budget is not None and needed > budget:
+        reserved = f", and its first call reserves ${needed:.2f}" if needed > estimate.priced_usd else ""
+        raise BadInput(
+            f"This debate should cost about ${estimate.priced_usd:.2f}{reserved}, which is over the budget of ${budget:g}. "
+            f"Raise it with --budget {math.ceil(needed * 1.25)}, or use fewer agents or rounds."
+        )
+
+
+def notices(debate: Debate, request: Request | None = None) -> Iterator[str]:
+    config, context = debate.config, debate.context
+    if request and request.agents == 1:
+        yield "A chatroom needs two agents, so two are seated."
+    for embedded in catalog.data("models")["embedded"].values():
+        if any(model.id == embedded["repository"] for model in config.models):
+            reason = "No Anthropic credentials were found. " if request and request.model is None else ""
+            yield (
+                f"{reason}Using the embedded model {embedded['repository']}, a {embedded['download']} download on first "
+                "use. Its advice is weak. For Claude, set ANTHROPIC_API_KEY, or use the skill in Claude Code."
+            )
+    if config.hosted:
+        yield "No budget cap applies, because the host makes the calls."
+    elif unpriced := [model.name for model in config.models if not model.prices]:
+        yield f"No budget cap applies to {', '.join(unpriced)}, because its price is unknown."
+    if context.skipped:
+        listed = ", ".join(f"{name} ({reason})" for name, reason in list(context.skipped.items())[:20])
+        yield f"Skipped {len(context.skipped)}: {listed}" + ", ... (--dry-run lists all)" * (len(context.skipped) > 20)
+    if context.masked:
+        yield f"Key-shaped strings masked in the context: {context.masked}"

@@ -1,0 +1,101 @@
+"""Reads a batch file, as CSV or JSON Lines. A bad row is named by its line."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from chatroom.core.votes import lettered
+from chatroom.errors import BadInput
+from chatroom.intake.documents import MOST_BYTES, read_text
+
+
+@dataclass
+class Row:
+    line: int = field(repr=False)
+    question: str
+    context: str
+    options: list[str]
+    answer: str | None  # the letter of the right option
+
+
+def read_rows(path: Path) -> list[Row]:
+    text = read_text(path)
+    records = _json_lines(text, path) if text.lstrip().startswith("{") else _table(text, path)
+    rows = [_row(line, record, path) for line, record in records]
+    if not rows:
+        raise BadInput(f"{path} has no questions.")
+    return rows
+
+
+def _json_lines(text: str, path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    for line, content in enumerate(text.split("\n"), 1):
+        if content.strip():
+            try:
+                yield line, {key.strip().lower(): value for key, value in json.loads(content).items()}
+            except (ValueError, AttributeError) as error:
+                raise BadInput(f"{path}, line {line}: each line must be one JSON object ({error}).") from error
+
+
+def _table(text: str, path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    csv.field_size_limit(MOST_BYTES)
+    lines = text.split("\n")
+    # Spreadsheets put titles above the header, and choose the separator by locale.
+    for start, line in enumerate(lines[:30]):
+        for separator in ",;\t":
+            header = [cell.strip(' "\xa0').lower() for cell in line.split(separator)]
+            if "question" in header:
+                yield from _records(header, "\n".join(lines[start + 1 :]), separator, start + 2, path)
+                return
+    raise BadInput(f"{path} has no `question` column. Give CSV with a header row, or JSON Lines.")
+
+
+def _records(
+    header: list[str], body: str, separator: str, first: int, path: Path
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    if any(header.count(name) > 1 for name in ("question", "context", "options", "answer")):
+        raise BadInput(f"{path}, line {first - 1}: a column name is used twice.")
+    reader = csv.reader(io.StringIO(body), delimiter=separator, strict=True, skipinitialspace=True)
+    line = first
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells[len(header) :]):
+                raise csv.Error(f"more cells than columns; put text that holds {separator!r} in double quotes")
+            if any(map(str.strip, cells)) and [cell.strip().lower() for cell in cells] != header:
+                yield line, dict(zip(header, cells, strict=False))
+            line = first + reader.line_num
+    except csv.Error as error:
+        raise BadInput(f"{path}, line {line}: {error}.") from error
+
+
+def _row(line: int, record: dict[str, Any], path: Path) -> Row:
+    def bad(cause: str) -> BadInput:
+        return BadInput(f"{path}, line {line}: {cause}.")
+
+    def text(value: Any, name: str) -> str:
+        if isinstance(value, list | dict):
+            raise bad(f"`{name}` must be text")
+        return "" if value is None else str(value).strip()
+
+    question, context, answer = (text(record.get(name), name) for name in ("question", "context", "answer"))
+    listed = record.get("options") or []
+    if isinstance(listed, str):
+        try:
+            listed = json.loads(listed) if listed.lstrip().startswith("[") else listed.split("|")
+        except ValueError as error:
+            raise bad("`options` is neither a JSON list nor text with | between the options") from error
+    if not isinstance(listed, list):
+        raise bad("`options` must be a list")
+    options = list(filter(None, (text(option, "options") for option in listed)))
+    if not question:
+        raise bad("the question is empty")
+    if len(options) == 1:
+        raise bad("there is only one option; put | between them")
+    letters = {letter.lower(): letter for letter in lettered(options)}
+    letters |= {name.casefold(): letter for letter, name in lettered(options).items()}
+    if answer and answer.casefold() not in letters:
+        raise bad(f"the answer {answer!r} is not one of the row's options")
+    return Row(line, question, context, options, letters.get(answer.casefold()))

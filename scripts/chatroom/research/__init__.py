@@ -1,0 +1,1 @@
+"""Look-ups that need no model: outside services, the library and memory."""

@@ -1,0 +1,1 @@
+"""The loops that answer due tasks: live, from a host, or in batches."""

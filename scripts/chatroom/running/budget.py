@@ -1,0 +1,78 @@
+"""The hard cap. A call's worst case is written to the ledger before it is sent, so it survives a crash."""
+
+import asyncio
+import math
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from chatroom.core import cost
+from chatroom.core.prompts import Prompt
+from chatroom.core.records import Charge, Model
+from chatroom.core.state import Debate
+from chatroom.store import Folder
+
+_TURN_BYTES = 2500  # room kept for each turn that the synthesis will read, and for its instructions
+
+
+class OverBudget(Exception):
+    pass
+
+
+def call_price(debate: Debate, model: Model, prompt: Prompt) -> Callable[[int], float]:
+    """The worst case of a call, by the reply tokens that it is allowed."""
+    tokens = cost.most_prompt_tokens(debate, model, prompt.shared_bytes, prompt.own_bytes)
+    return lambda reply_tokens: cost.worst_case(model, tokens, reply_tokens, prompt.web_search)
+
+
+def synthesis_price(debate: Debate, prompt: Prompt) -> float:
+    """What to keep back, so that a synthesis can follow the round that this prompt belongs to."""
+    chair = debate.config.models[0]
+    tokens = cost.most_prompt_tokens(debate, chair, prompt.shared_bytes, (debate.config.agents + 1) * _TURN_BYTES)
+    return cost.worst_case(chair, tokens, cost.FEWEST_REPLY_TOKENS)
+
+
+@dataclass
+class Hold:
+    call: str
+    usd: float
+    reply_tokens: int
+
+
+class Purse:
+    def __init__(self, cap: float | None, spent: float) -> None:
+        self.cap = math.inf if cap is None else cap
+        self.spent = spent
+        self.holds: dict[str, float] = {}
+        self.released = asyncio.Event()
+
+    @property
+    def room(self) -> float:
+        return self.cap - self.spent - sum(self.holds.values())
+
+    async def hold(self, folder: Folder, debate: Debate, model: Model, prompt: Prompt, most: int, keep: float) -> Hold:
+        """Waits while other calls hold the money. Alone, it shortens the reply's allowance before it gives up."""
+        while (price := call_price(debate, model, prompt))(most) > max(self.room - keep, 0):
+            if not self.holds:
+                most = (
+                    math.floor(most * (self.room - keep - price(0)) / (price(most) - price(0)))
+                    if price(most) > price(0)
+                    else 0
+                )
+                if most < cost.FEWEST_REPLY_TOKENS:
+                    raise OverBudget
+                break
+            self.released.clear()
+            await self.released.wait()
+        hold = Hold(secrets.token_hex(6), price(most), most)
+        if hold.usd:
+            folder.charge(debate, Charge(hold.call, 0, hold.usd))
+            self.holds[hold.call] = hold.usd
+        return hold
+
+    def settle(self, folder: Folder, debate: Debate, hold: Hold, stored: float = 0, lost: float | None = None) -> None:
+        """`stored` is the cost of a reply on disk. `lost` is what a failed call is known to have cost at least."""
+        if self.holds.pop(hold.call, None) is not None:
+            self.spent += stored if lost is None else hold.usd
+            self.released.set()
+            folder.charge(debate, Charge(hold.call, lost or 0, 0 if lost is None else hold.usd))

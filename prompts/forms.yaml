@@ -83,8 +83,8 @@ frame:
     - label: OPTIONS
       kind: name
       items: [0, 8]
-      local_items: 4
-      ask: the choices that the question or context names, a few words each; both answers of a yes-or-no question; otherwise none
+      local_items: 3
+      ask: the choices that the question or context names, a few words each; or none
     - {label: DOMAIN, kind: choice, choices: [software, product, strategy], ask: "software, product or strategy"}
     - {label: CAST, kind: cast, ask: "the ids of the best-fitting personas, most fitting first"}
     - {label: LANGUAGE, kind: language, ask: the two-letter code of the question's language}

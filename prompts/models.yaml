@@ -8,12 +8,13 @@ embedded:
   local: {repository: HuggingFaceTB/SmolLM2-1.7B-Instruct, download: 3.4 GB, window: 8192}
   "local:tiny": {repository: HuggingFaceTB/SmolLM2-135M-Instruct, download: 270 MB, window: 8192}
 
-# Small models copy earlier turns word for word unless repeats are penalised.
+# Small models copy whole earlier turns unless long repeats are penalised. Short ones must stay free, or a seat is
+# pushed off the option that it has just argued for.
 sampling:
-  temperature: 0.6
-  min_p: 0.05
+  temperature: 0.5
+  min_p: 0.1
   dry_multiplier: 0.8
-  dry_allowed_length: 4
+  dry_allowed_length: 12
   dry_penalty_last_n: 4096
 
 # The most that one reply may use, thinking included, by --effort.

@@ -1,6 +1,10 @@
 name: English
 # Counted in a question to guess its language.
 markers: '\b(?:the|should|we|is|or|our|what|which|how|to|of|and)\b'
+# The small embedded model is given the options of a yes-or-no question, since it cannot find them.
+closed_question:
+  pattern: '(?!.* or )(?:should|shall|is|are|was|were|can|could|do|does|did|will|would|must|has|have) .*'
+  answers: ["Yes", "No"]
 
 # Other spellings of the labels in forms.yaml.
 labels:
@@ -23,7 +27,7 @@ patterns:
   because: '\b(?:because|since|given)\b'
   about: '\b(?:about|around|roughly|approx\w*|still|now|i am|i''m|at|a|solid)\b'
   choose: '(?:i )?(?:still |now )?(?:choose|pick|vote for|vote|support|prefer|go with|stay with)\b|still\b'
-  with: '(?:with|but|for now|is (?:best|my))\b'
+  with: '(?:with|but|for now|in (?:option|[a-z])|is (?:best|my))\b'
   new: 'new(?: option)?\b'
   option: '\boption\b'
   or: '(?:or|and|vs\.?|then)\b'
@@ -121,7 +125,7 @@ words:
   left_out: The synthesis left out {turns} as off topic.
   opinion: opinion, not evidence
   uncited: "Results retrieved but not cited: {count}."
-  lookup_failed: "A {source} look-up by {agent} failed: {error}"
+  lookup_failed: "The {source} look-up by {agent} failed: {error}"
   quoted: quoted from the context
   inferred: inferred
   not_covered: not covered

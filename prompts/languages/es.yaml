@@ -1,5 +1,8 @@
 name: Spanish
 markers: '[¿¡ñ]|\b(?:el|la|los|las|de|del|que|qué|cómo|cuál|deber\w+|debemos|nuestr[oa]s?|para|una|es|usar|o|y)\b'
+closed_question:
+  pattern: '(?!.* o )¿?(?:deber\w+|debemos|es|son|podemos|conviene) .*'
+  answers: [Sí, "No"]
 
 # Unlisted aliases on the command line.
 aliases:
@@ -62,7 +65,7 @@ patterns:
   negation: '\b(?:sin|ni|nunca|ning[uú]n\w*|falta)\b'
   because: '\b(?:porque|ya que|dado que)\b'
   about: '\b(?:un|aproximadamente|ahora)\b'
-  choose: '(?:elijo|prefiero|voto por)(?: la\b)?'
+  choose: '(?:elijo|prefiero|voto por)(?: la\b)?|la(?= opci)'
   with: '(?:con|pero)\b'
   new: 'nuev[ao](?: opci[oó]n)?\b'
   option: '\bopci[oó]n\b'

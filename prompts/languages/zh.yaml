@@ -1,6 +1,9 @@
 name: Chinese
 # Japanese shares these characters, but mixes them with kana.
 markers: '(?<![\u3040-\u30ff])[\u4e00-\u9fff](?![^\u3040-\u30ff]{0,40}[\u3040-\u30ff])'
+closed_question:
+  pattern: '(?!.*还是).*吗[？?]?'
+  answers: [是, 否]
 
 labels:
   POSITION: [立场, 观点, 立場]

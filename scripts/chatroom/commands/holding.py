@@ -99,7 +99,8 @@ def _dry_run(args: Namespace, prepared: Debate) -> None:
         *(f"  {one_line(name)} (about {tokens:,} tokens)" for name, tokens in files.items()),
         *(f"  skipped {one_line(name)}: {reason}" for name, reason in context.skipped.items()),
         f"Research: {', '.join(config.research) or 'none'}",
-        f"If every round is played: about {estimate.calls} calls, costing {dollars(usd, 'an unknown amount (no cap applies)')}",
+        f"If every round is played: about {estimate.calls} calls",
+        f"Estimated cost: {dollars(usd, 'unknown, so no cap applies')}",
     ]
     document = {"seats": seats, "files": files, "skipped": context.skipped, "masked": context.masked}
     show(

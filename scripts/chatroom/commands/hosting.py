@@ -89,9 +89,8 @@ def submit(args: Namespace) -> None:
             if any(task.problem for task in state.due if task.key not in handed_out)
             else ""
         )
-        print(
-            f"Stored {key}.{again} Still due: {', '.join(due)}. For details: {control.command(store, 'next', folder.id)}"
-        )
+        details = control.command(store, "next", folder.id)
+        print(f"Stored {key}.{again} Still due: {', '.join(due)}. For details: {details}")
     elif state.due or state.synthesis:
         show_steps(args, folder)
     else:

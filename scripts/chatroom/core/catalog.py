@@ -58,3 +58,9 @@ def guess_language(text: str) -> str:
     sample = text[:2000]
     scores = {code: len(re.findall(each["markers"], sample, re.I)) for code, each in languages().items()}
     return max(scores, key=lambda code: (scores[code], code == "en"))
+
+
+def yes_or_no(question: str) -> list[str]:
+    """The two answers, if the question plainly asks for one of them."""
+    closed = (each["closed_question"] for each in languages().values())
+    return next((each["answers"] for each in closed if re.fullmatch(each["pattern"], question[:500], re.I)), [])

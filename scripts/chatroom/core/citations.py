@@ -34,13 +34,13 @@ class Citation:
     verified: bool
 
 
-def searchable(text: str) -> str:
+def searchable(text: str) -> list[str]:
     """The words and numbers of a text, without case, wrapping, quote marks or markup."""
     text = re.sub(r"(?m)^[ \t]{0,16}(?:>[ >]{0,8}|-(?=\S))", "", unicodedata.normalize("NFKC", text).casefold())
     text = text.replace("\xad", "").replace("&lt;", "<")
     # A hyphen at a line's end may or may not belong to the word.
     readings = dict.fromkeys((text, text.replace("-\n", "")))
-    return " | ".join(f" {' '.join(_WORD.findall(reading))} " for reading in readings)
+    return [f" {' '.join(_WORD.findall(reading))} " for reading in readings]
 
 
 def quotations(text: str, fewest_words: int) -> Iterator[str]:
@@ -52,16 +52,20 @@ def quotations(text: str, fewest_words: int) -> Iterator[str]:
             yield quote
 
 
-def contains(haystack: str, quote: str) -> bool:
-    """`haystack` is searchable text. An ellipsis in the quotation may skip ahead."""
-    position = 0
-    for piece in re.split(r"\.{3,}|…", " ".join(quote.split())):
-        if (words := searchable(piece)).strip():
-            position = haystack.find(words, position)
+def contains(readings: list[str], quote: str) -> bool:
+    """Whether searchable text holds the quotation. An ellipsis in it may skip ahead."""
+    pieces = [searchable(piece)[0] for piece in re.split(r"\.{3,}|…", " ".join(quote.split()))]
+
+    def holds(reading: str) -> bool:
+        position = 0
+        for words in filter(str.strip, pieces):
+            position = reading.find(words, position)
             if position < 0:
                 return False
             position += len(words) - 1
-    return True
+        return True
+
+    return any(map(str.strip, pieces)) and any(map(holds, readings))
 
 
 class Evidence:
@@ -71,10 +75,10 @@ class Evidence:
         self.state = state
         self.turns = state.turns
         self.findings = {finding.id: finding for finding in state.findings}
-        self._prepared: dict[str, str] = {}
+        self._prepared: dict[str, list[str]] = {}
         self._checked: dict[str, list[Citation]] = {}
 
-    def _searchable(self, text: str) -> str:
+    def _searchable(self, text: str) -> list[str]:
         if text not in self._prepared:
             self._prepared[text] = searchable(text)
         return self._prepared[text]
@@ -84,7 +88,7 @@ class Evidence:
         return "\n|\n".join(file.text for file in self.state.debate.context.files)
 
     @property
-    def searchable_context(self) -> str:
+    def searchable_context(self) -> list[str]:
         return self._searchable(self.context)
 
     @cached_property

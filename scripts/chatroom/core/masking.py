@@ -28,10 +28,14 @@ _SHAPES = [
 # A value under a telling name. Names and calls in code have no digit, or go on with a bracket.
 _ASSIGNED = (
     r"""(?:_base)?["']?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}"""
-    r"""(?:["'](?=[^"'\s]{0,200}\d)([^"'\s$<{][^"'\s]{5,200})["']|(?=[\w+/=!@#%-]{0,200}\d)([\w+/=!@#%-]{8,200}+)(?![(\[.]))"""
+    r"""(?:["'](?=[^"'\s]{0,200}\d)([^"'\s$<{\[][^"'\s]{5,200})["']|(?=[\w+/=!@#%-]{0,200}\d)([\w+/=!@#%-]{8,200}+)(?![(\[.]))"""
 )
 _PATTERNS = [
     *_SHAPES,
+    *(
+        name + r"""["']?[ \t]{0,8}[:=][ \t]{0,8}["']([^"'\s$<{\[][^"'\s]{3,200})["']"""
+        for name in ("assword", "ASSWORD")
+    ),
     *(name + _ASSIGNED for name in ("assword", "ASSWORD", "asswd", "ASSWD", "ecret", "ECRET", "oken", "OKEN")),
     *(
         name + _ASSIGNED

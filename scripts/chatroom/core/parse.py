@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TypeVar
 
-from chatroom.core.catalog import Field, languages, phrase
+from chatroom.core.catalog import Field, data, languages, phrase
 from chatroom.core.records import Reply
 from chatroom.core.votes import read_confidence, read_option
 
@@ -55,7 +55,7 @@ def turn_ids(text: str) -> list[str]:
 
 def read(reply: Reply, form: tuple[Field, ...], options: tuple[str, ...] = ()) -> Answer:
     spoken = _without_thinking("\n".join(reply.text.lstrip("\ufeff").splitlines())).strip()
-    answer = Answer(reply, spoken, _split(spoken, form))
+    answer = Answer(reply, spoken, _fields(spoken, form))
     answer.option = _agreed(answer.fields.get("OPTION", []), lambda text: read_option(text, options))
     answer.confidence = _agreed(answer.fields.get("CONFIDENCE", []), read_confidence)
     votes = {"OPTION": answer.option, "CONFIDENCE": answer.confidence}
@@ -104,6 +104,11 @@ def _labels(form: tuple[Field, ...]) -> dict[str, str]:
     }
 
 
+@cache
+def _every_label() -> set[str]:
+    return {each["label"] for form in data("forms").values() for each in form["fields"]}
+
+
 def _label(line: str, labels: dict[str, str]) -> tuple[str, str] | None:
     name, *value = re.split("[:：]", line, maxsplit=1)
     if len(name) > 80:
@@ -113,11 +118,8 @@ def _label(line: str, labels: dict[str, str]) -> tuple[str, str] | None:
     return (label, "".join(value).lstrip("*_ \t")) if label else None
 
 
-def _own_lines(text: str) -> Iterator[tuple[str, bool]]:
+def _own_lines(lines: list[str]) -> Iterator[tuple[str, bool]]:
     """Each line, and whether it may hold a label: quoted and fenced lines may not."""
-    lines = text.split("\n")
-    if _FENCE.match(lines[0]) and sum(bool(_FENCE.match(line)) for line in lines) > 1 and _FENCE.match(lines[-1]):
-        lines = lines[1:-1]
     fence = ""
     for line in lines:
         found = _FENCE.match(line)
@@ -127,20 +129,30 @@ def _own_lines(text: str) -> Iterator[tuple[str, bool]]:
             yield line, not fence and not line.lstrip().startswith(">")
 
 
-def _split(text: str, form: tuple[Field, ...]) -> dict[str, list[str]]:
+def _fields(text: str, form: tuple[Field, ...]) -> dict[str, list[str]]:
+    lines = text.split("\n")
+    fields = _split(lines, form)
+    fences = [index for index, line in enumerate(lines) if _FENCE.match(line)]
+    # With no field outside it, the outermost fence is wrapping and not a quotation.
+    return _split(lines[fences[0] + 1 : fences[-1]], form) if len(fences) > 1 and not fields else fields
+
+
+def _split(lines: list[str], form: tuple[Field, ...]) -> dict[str, list[str]]:
     labels = _labels(form)
     found: dict[str, list[list[str]]] = {}
     current: list[str] = []
     closed: set[str] = set()
-    for line, may_label in _own_lines(text):
+    for line, may_label in _own_lines(lines):
         if may_label and (labelled := _label(line, labels)):
             label, value = labelled
             current = [value]
             if label not in closed:
                 found.setdefault(label, []).append(current)
+        elif may_label and line.lstrip("*# ").partition(":")[0].rstrip("*") in _every_label():
+            current = []  # a field that was not asked for is no part of the one before it
         else:
             if _SPEAKER.match(line):
                 # What follows may be written in another seat's name, so it cannot replace a field already given.
                 closed = set(found)
             current.append(line)
-    return {label: ["\n".join(lines).strip() for lines in values] for label, values in found.items()}
+    return {label: ["\n".join(value).strip() for value in values] for label, values in found.items()}

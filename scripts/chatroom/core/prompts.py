@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from chatroom.core import lines, rules
-from chatroom.core.catalog import data, languages
+from chatroom.core.catalog import data, languages, yes_or_no
 from chatroom.core.moderator import model_of
 from chatroom.core.records import Effort
 from chatroom.core.scoring import WEIGHTS
 from chatroom.core.state import Debate, State, Task
 from chatroom.core.templates import from_source, render
-from chatroom.core.votes import lettered
+from chatroom.core.votes import lettered, read_option
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,12 @@ def _grammar(state: State, task: Task) -> str:
     return render(
         "grammar.j2",
         fields=task.form,
-        options=[f"{letter} ({text})" for letter, text in lettered(task.options).items()],
+        weak=task.model.weak,
+        yes_or_no=yes_or_no(state.config.question),
+        # Small models confuse option letters with seat letters, so they vote by name.
+        options=[
+            text if read_option(text, task.options) == key else key for key, text in lettered(task.options).items()
+        ],
         turns=[turn.id for turn in heard if turn.seat != task.seat],
         subjects=[turn.id for turn in task.subjects],
         personas=[seat.group for seat in state.config.candidates if seat.persona],

@@ -134,7 +134,7 @@ class ContextFile(Struct):
 
 
 class Context(Stored):
-    files: list[ContextFile] = []
+    files: list[ContextFile]
     skipped: dict[str, str] = {}
     masked: int = 0
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from chatroom.core.catalog import data, phrase
-from chatroom.core.citations import Evidence, contains, quotations, searchable
+from chatroom.core.citations import Evidence, contains, quotations
 from chatroom.core.parse import TURN_ID, turn_ids
 from chatroom.core.rules import cited_turn
 from chatroom.core.state import Round, State, Turn
@@ -73,9 +73,7 @@ def _marked(answer: str, evidence: Evidence) -> tuple[str, str]:
             answer = answer[found.end() :]
             if mark == "quoted":
                 quotes = list(quotations(answer, 1))[:20] or [answer]
-                real = searchable(answer).strip() and all(
-                    contains(evidence.searchable_context, each) for each in quotes
-                )
+                real = all(contains(evidence.searchable_context, each) for each in quotes)
                 return "quoted" if real else "unverified", answer
             return mark, answer
     return "unverified", answer

@@ -44,6 +44,9 @@ def checked(state: State, evidence: Evidence) -> Synthesis | None:
             result.parts[label] = [Item(text, all(each.verified for each in evidence.check([text])))]
     for label in LISTS:
         for text in answer.items(label)[:20]:
+            text = re.sub(
+                r"^(\[r\d+\.\w\]) (?=[A-Z][a-z ])(.+)", r"\2 \1", text
+            )  # a citation reads better after its claim
             false = not all(each.verified for each in evidence.check([text]))
             if false or _overstates(text, state, evidence, shared_point=True):
                 result.dropped += 1

@@ -28,15 +28,14 @@ def read_confidence(text: str) -> float | None:
     # "6 → 9" and "up from 6 to 9" mean 9. In "6, down from 8" the first number stands.
     line = re.sub(rf"^(?:{_NUMBER}(?:{scale})?\s*(?:→|-+>|=>|⇒)\s*)+", "", line)
     line = re.sub(rf"^[^\d,;]{{0,20}}?{phrase('from')}\s*{_NUMBER}(?:{scale})?{_DASH}(?=\d)", "", line)
-    found = re.match(
-        rf"(?P<lead>\D{{0,30}}?)(?P<low>{_NUMBER})(?:{_DASH}(?P<high>{_NUMBER}))?(?P<scale>{scale})?(?P<rest>.*)", line
-    )
+    span = rf"(?P<low>{_NUMBER})(?:(?! - \d+ [a-z]){_DASH}(?P<high>{_NUMBER}))?"
+    found = re.match(rf"(?P<lead>\D{{0,30}}?){span}(?P<scale>{scale})?(?P<rest>.*)", line)
     if not found:
         return None
     lead, rest = found["lead"], found["rest"]
-    if re.search(rf"{phrase('negation')}|{phrase('because')}|{phrase('from')}|-$|[<>]", lead):
+    if re.search(rf"{phrase('negation')}|{phrase('because')}|{phrase('from')}|-$|[<>]|[,;] *\w", lead):
         return None
-    alone = not re.match(r"\s*[^\W分]", rest) or re.match(rf"\s*{phrase('because')}", rest)
+    alone = not re.match(r"\s*[^\W分]", rest) or re.match(rf"\s*(?:{phrase('because')}|{phrase('with')})", rest)
     # A bare number among words is more likely a count or a turn id than a vote.
     if not found["scale"] and not (alone and re.fullmatch(rf"(?:{phrase('about')}|\w+ ?[(:,-]|\W)*", lead)):
         return None

@@ -36,8 +36,8 @@ def check_affordable(debate: Debate, estimate: cost.Estimate) -> None:
     if budget is not None and needed > budget:
         reserved = f", and its first call reserves ${needed:.2f}" if needed > estimate.priced_usd else ""
         raise BadInput(
-            f"This debate should cost about ${estimate.priced_usd:.2f}{reserved}, which is over the budget of ${budget:g}. "
-            f"Raise it with --budget {math.ceil(needed * 1.25)}, or use fewer agents or rounds."
+            f"This debate should cost about ${estimate.priced_usd:.2f}{reserved}, "
+            f"which is over the budget of ${budget:g}. Raise it with --budget {math.ceil(needed * 1.25)}."
         )
 
 
@@ -49,8 +49,8 @@ def notices(debate: Debate, request: Request | None = None) -> Iterator[str]:
         if any(model.id == embedded["repository"] for model in config.models):
             reason = "No Anthropic credentials were found. " if request and request.model is None else ""
             yield (
-                f"{reason}Using the embedded model {embedded['repository']}, a {embedded['download']} download on first "
-                "use. Its advice is weak. For Claude, set ANTHROPIC_API_KEY, or use the skill in Claude Code."
+                f"{reason}Using the embedded model {embedded['repository']}, a {embedded['download']} download on "
+                "first use. Its advice is weak. For Claude, set ANTHROPIC_API_KEY, or use the skill in Claude Code."
             )
     if config.hosted:
         yield "No budget cap applies, because the host makes the calls."

@@ -17,7 +17,7 @@ _SNIFF_BYTES = 8192
 
 
 def gather(specs: Sequence[str]) -> Context:
-    context = Context()
+    context = Context([])
     found: dict[str, tuple[str, bool]] = {}
     for spec in specs:
         for path, reason, named in _expand(spec):

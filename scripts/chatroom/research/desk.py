@@ -60,7 +60,9 @@ async def _fetch(name: str, query: str) -> list[Hit]:
     request = service.request(query, os.environ.get(service.key, ""))
     client = httpx2.AsyncClient(headers={"User-Agent": "agent-chatrooms"}, timeout=None)
     async with asyncio.timeout(services.TIMEOUT_SECONDS), client:
-        return service.hits((await client.request("POST" if "json" in request else "GET", url, **request)).raise_for_status())
+        return service.hits(
+            (await client.request("POST" if "json" in request else "GET", url, **request)).raise_for_status()
+        )
 
 
 def _tidy(text: str) -> str:

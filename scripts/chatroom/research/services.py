@@ -24,9 +24,7 @@ class Service:
 
 
 def _arxiv_request(query: str, key: str) -> dict[str, Any]:
-    words = [
-        word for word in re.findall(r"\w+", query.lower()) if len(word) > 1 and word not in ("and", "or", "andnot")
-    ]
+    words = [word for word in re.findall(r"\w+", query.lower()) if word not in ("and", "or", "andnot")]
     return {
         "params": {"search_query": " OR ".join(f"all:{word}" for word in words[:10]), "max_results": HITS_PER_SOURCE}
     }

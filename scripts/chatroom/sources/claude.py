@@ -1,5 +1,6 @@
 """Claude through the Anthropic SDK: the API itself, Bedrock, Vertex or Foundry."""
 
+import os
 from typing import Any
 
 import anthropic
@@ -24,7 +25,13 @@ _CLIENTS = {
 
 
 def has_credentials() -> bool:
-    client = Claude("anthropic").client
+    try:
+        client = Claude("anthropic").client
+    except BadInput:
+        # The SDK also raises for a config folder with no login in it. A profile that was named must work.
+        if os.environ.get("ANTHROPIC_PROFILE"):
+            raise
+        return False
     return bool(client.api_key or client.auth_token or client.credentials)
 
 

@@ -15,12 +15,13 @@ def main() -> None:
     params.api_keys = [settings["key"]]
     params.ui = params.endpoint_slots = False
     params.n_ctx = settings["window"]
-    # One slot keeps the shared prefix for each speaker in turn, and needs no second cache in memory.
-    params.n_parallel = 1
-    params.cache_ram_mib = 0
+    params.n_parallel = settings["slots"]
+    params.cache_ram_mib = 0  # the default keeps up to 8 GB of old prompts
     params.verbosity = 1
-    if hasattr(os, "sched_getaffinity"):
-        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = min(len(os.sched_getaffinity(0)), 16)
+    # llama.cpp counts the machine's physical cores, which is wrong in a container or a small virtual machine.
+    usable = min(len(os.sched_getaffinity(0)), 16) if hasattr(os, "sched_getaffinity") else None
+    if threads := settings["threads"] or usable:
+        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
     server = xllamacpp.Server(params)
     print(server.listening_address, flush=True)
     sys.stdin.read()

@@ -1,6 +1,7 @@
 """The embedded model: the OpenAI-compatible source, on a llama.cpp server that we start and stop."""
 
 import json
+import os
 import secrets
 import subprocess
 import sys
@@ -22,11 +23,17 @@ MOST_REPLY_TOKENS = 1500
 
 
 class Local(Compatible):
-    slots = 1
-
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, slots: int = 1, threads: int | None = None) -> None:
+        """One slot keeps the shared prefix for each speaker in turn. More would each have to read it again."""
+        self.slots = slots
         key = secrets.token_hex(16)
-        settings = {"path": str(gguf_for(model)), "key": key, "window": model.window}
+        settings = {
+            "path": str(gguf_for(model)),
+            "key": key,
+            "window": model.window,
+            "slots": slots,
+            "threads": threads,
+        }
         with tempfile.TemporaryFile() as log:
             # Its own session, so that Ctrl-C lets the reply in progress finish.
             self.server = subprocess.Popen(
@@ -35,6 +42,8 @@ class Local(Compatible):
                 stdout=subprocess.PIPE,
                 stderr=log,
                 start_new_session=True,
+                # By default idle threads spin for so long that a busy machine makes the model fifty times slower.
+                env={"GOMP_SPINCOUNT": "1000", **os.environ},
                 text=True,
             )
             assert self.server.stdin and self.server.stdout

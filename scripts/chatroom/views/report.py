@@ -94,7 +94,9 @@ class Report:
     def vote(self, turn: Turn | None) -> str:
         if turn and turn.excluded:
             return self.t("excluded", reason=turn.excluded)
-        return self.option_name(turn.option if turn else None) + (f" ({self.t('filed')})" if turn and turn.filed else "")
+        return self.option_name(turn.option if turn else None) + (
+            f" ({self.t('filed')})" if turn and turn.filed else ""
+        )
 
     def short_vote(self, turn: Turn | None) -> str:
         if not turn or turn.excluded:
@@ -115,7 +117,7 @@ class Report:
     def belief(self, turn: Turn) -> str:
         """A seat with an assigned side argues its POSITION in role, so that is not what it believes."""
         if turn.seat.assigned:
-            return self.said(turn, "BELIEFS")
+            return self.said(turn, "BELIEFS") or self.vote(turn)
         return self.said(turn, "POSITION", "REFINED PROPOSAL", "PROPOSAL", "DISAGREEMENTS")
 
     def speakers(self, text: str) -> str:
@@ -186,8 +188,7 @@ class Report:
     def sources(self) -> list[str]:
         cited = self.evidence.cited_findings
         lines = [
-            f"{each.id} · {each.source} · {each.hit.title} · {self.t('opinion') if each.source == 'ask' else each.hit.address}"
-            for each in cited
+            " · ".join((each.id, each.source, each.hit.title, each.hit.address or self.t("opinion"))) for each in cited
         ]
         checked_lines = (each for turn in self.evidence.turns.values() for each in self.evidence.of_turn(turn))
         if places := list(dict.fromkeys(each.text for each in checked_lines if each.kind == "line" and each.verified)):

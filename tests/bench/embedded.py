@@ -1,0 +1,45 @@
+"""Wall time of the embedded model under different server settings, on the same prompts and reply lengths."""
+
+import asyncio
+import time
+
+from chatroom.core import prompts
+from chatroom.core.engine import replay
+from chatroom.core.records import Context, ContextFile, Reply
+from chatroom.intake.request import Request, prepare
+from chatroom.sources.local import Local
+from chatroom.store import Store
+from scripted import FILLER, vote
+
+REPLY_TOKENS = 120
+SETTINGS = {
+    "baseline: 3 slots in parallel": {"slots": 3},
+    "1 slot, no prefix reuse": {"reuse": False},
+    "1 slot, 1 thread": {"threads": 1},
+    "1 slot, prefix reuse (the default)": {},
+}
+
+
+class FixedLength(Local):
+    reuse = True
+
+    def settings(self, prompt, max_tokens):
+        return {"max_tokens": REPLY_TOKENS, "extra_body": {"ignore_eos": True, "cache_prompt": self.reuse}}
+
+
+async def seconds(reuse=True, **server):
+    request = Request("Postgres or Kafka?", rounds=2, model="local", domain="software", options=["Postgres", "Kafka"])
+    debate = prepare(request, Store(), context=Context([ContextFile("notes.md", "\n".join([FILLER] * 30))]))
+    source = FixedLength(debate.config.models[0], **server)
+    source.reuse, began = reuse, time.monotonic()
+    while (state := replay(debate)).due[0].kind == "turn":
+        calls = [source.reply(task.model, prompts.build(state, task), 0, lambda _: None) for task in state.due]
+        await asyncio.gather(*calls)
+        debate.replies |= {task.key: Reply(task.key, vote("A", 5, FILLER * 7)) for task in state.due}
+    await source.close()
+    return time.monotonic() - began
+
+
+def run():
+    for name, settings in SETTINGS.items():
+        yield f"{name:<40} {asyncio.run(seconds(**settings)):5.0f} s", True

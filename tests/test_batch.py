@@ -1,0 +1,118 @@
+import csv
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from chatroom.intake.rows import read_rows
+from chatroom.running import waves
+from chatroom.views.results import wilson
+from conftest import put, spawn, wait_until
+from fake_api import Say
+from scripted import Script
+
+CSV = 'question,options,answer\n"Is café, or tea, better?",yes|no,Yes\n=1+1,yes|no,B\nThird?,yes|no,no\n'
+
+
+def results():
+    with next(Path("active/batches").glob("*/results.csv")).open(encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("words, in_waves", [([], True), (["--live"], False), (["--model", "openai:llama"], False)])
+def test_a_batch_reports_three_accuracies(api, cli, words, in_waves):
+    api.script = Script("A7 B7 NEW7", "B9 B9 B9")
+    summary = cli("batch", put("q.csv", CSV), *words, "--json").json
+    assert {way: each["right"] for way, each in summary["accuracy"].items()} == {
+        "lone_agent": 1,
+        "opening_vote": 0,
+        "final_vote": 2,
+    }
+    assert [row["question"] for row in results()] == ["Is café, or tea, better?", "'=1+1", "Third?"]
+    assert len(api.batches) == 5 * in_waves and all(call.path.endswith("batches") == in_waves for call in api.calls)
+    assert summary["cost_usd"] == (None if "--model" in words else pytest.approx(api.usd, abs=1e-5))
+    calls = len(api.calls)
+    assert "95% interval" in cli("batch", "q.csv", *words).out and len(api.calls) == calls
+
+
+@pytest.mark.parametrize("moment", ["while waiting", "before the id is known"])
+def test_a_restart_picks_up_the_batch_in_flight(api, cli, moment):
+    api.hold_batches = True
+    process = spawn("batch", str(put("q.csv", CSV)))
+    if moment == "while waiting":
+        wait_until(lambda: any(b"msgbatch" in path.read_bytes() for path in Path().glob("active/batches/*/wave.json")))
+        process.kill()
+    else:
+        api.on_batch = process.kill
+    process.communicate()
+    api.hold_batches, api.on_batch = False, lambda: None
+    cli("batch", "q.csv")
+    assert len({call.prompt for call in api.calls}) == len(api.calls) == 3 * 12
+
+
+@pytest.mark.parametrize("words", [[], ["--live"]])
+def test_a_failed_debate_does_not_stop_the_rest(api, cli, words):
+    api.script = Script(
+        r2_A=lambda call: Say(fault=400) if "Third?" in call.prompt else None, r1_B=[Say(fault="cut"), Say(fault=529)]
+    )
+    assert "same command" in cli("batch", put("q.csv", CSV), *words, status=3).err
+    assert [row["status"][:6] for row in results()] == ["done", "done", "failed"]
+    api.script = Script()
+    assert "3 of 3" in cli("batch", "q.csv", *words).out
+
+
+@pytest.mark.parametrize("words", [[], ["--live"]])
+def test_one_budget_covers_the_whole_batch(api, cli, words):
+    api.script = Script(turn=lambda call: Say(Script().turn(call), output_tokens=7000))
+    assert "--budget" in cli("batch", put("q.csv", CSV), "--budget", 0.05, *words, status=2).err and not os.path.exists(
+        "active"
+    )
+    assert "budget" in cli("batch", "q.csv", "--budget", 0.5, *words, status=3).err
+    cli("batch", "q.csv", *words, status=3)
+    assert 0.2 < api.usd <= 0.5
+    cli("batch", "q.csv", "--budget", 9, *words)
+    assert len(os.listdir("active/batches")) == 2  # the batch, and .gitignore
+
+
+def test_a_wave_that_is_too_large_is_split(api, cli, monkeypatch):
+    monkeypatch.setattr(waves, "MOST_BYTES", 1)
+    assert "3 of 3" in cli("batch", put("q.csv", CSV), "--rounds", 1).out and len(api.batches) == 9
+
+
+@pytest.mark.parametrize(
+    "text, hint",
+    [
+        (CSV + ",yes|no,no\n", "line 5: the question is empty"),
+        (CSV + "Q?,yes|no,maybe\n", "line 5: the answer"),
+        (CSV + "A, or B?,yes|no,no\n", "line 5: more cells"),
+        (CSV + '"Open quote,yes|no,no\n', "line 5"),
+        (CSV + "Q?,yes|YES,\n", "line 5"),
+        ('{"question": "Q?"}\n{"question": \n', "line 2"),
+        ("prompt\nQ?\n", "no `question` column"),
+    ],
+)
+def test_a_bad_row_is_named_before_anything_is_spent(api, cli, text, hint):
+    assert hint in cli("batch", put("q.csv", text), status=2).err and not api.calls and not os.path.exists("active")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CSV.replace("\n", "\r\n").encode("utf-16"),
+        CSV.encode("cp1252"),
+        ("Our questions,,\n\n" + CSV.replace("question,", " Question ,") + ",,\n").encode("utf-8-sig"),
+        "sep=;\nquestion;options;answer\nIs café, or tea, better?;yes|no;Yes\n=1+1;yes|no;B\nThird?;yes|no;no\n",
+        "\n".join(
+            json.dumps({"question": q, "options": ["yes", "no"], "answer": a})
+            for q, a in [("Is café, or tea, better?", "yes"), ("=1+1", "no"), ("Third?", "B")]
+        ),
+    ],
+    ids=range(5),
+)
+def test_a_file_reads_the_same_however_it_was_saved(content):
+    assert repr(read_rows(put("other", content))) == repr(read_rows(put("clean.csv", CSV)))
+
+
+def test_the_interval():
+    assert (wilson(8, 10), wilson(0, 10)) == ((0.49, 0.943), (0, 0.278))

@@ -1,0 +1,40 @@
+import pytest
+
+from conftest import OPPONENTS, SETTLED, chat, folder, put, report
+from scripted import Script, vote
+
+
+@pytest.mark.parametrize(
+    "script, verdict, words",
+    [
+        (Script(turn=vote("A", 9, "AMENDMENT: none")), "stands", "stands"),
+        (Script(turn=vote("A", 9, "AMENDMENT: Add an archive.")), "amended", "is amended"),
+        (Script("B9 B9 A9"), "reversed", "is reversed"),
+        (Script("A9 B9 NEW9"), "undecided", "is unsettled"),
+    ],
+)
+def test_a_child_debate_says_what_became_of_the_decision(api, cli, script, verdict, words):
+    cli("Which?", "--context", put("a.md", "Low load."))
+    parent, home = chat(), folder()
+    before = {path: path.read_bytes() for path in home.rglob("*.*")}
+    api.script, api.calls = script, []
+    cli("reopen", parent["id"], "we now need 30-day replay", "--rounds", 1)
+    assert (chat()["verdict"], chat()["parent"], chat()["agents"]) == (verdict, parent["id"], parent["agents"])
+    assert report().split("\n")[2].startswith(f"**The earlier decision {words}")
+    assert all(
+        each in api.calls[0].prompt
+        for each in ("30-day replay", "Measure the write rate", "Agent B (Kafka)", "Low load.")
+    )
+    assert before == {path: path.read_bytes() for path in home.rglob("*.*")}
+
+
+def test_a_host_can_reopen_any_finished_debate_without_the_api(api, cli):
+    cli("argue", "Which?", *OPPONENTS, "--research", "none")
+    calls = len(api.calls)
+    assert "description: r1.B" in cli("reopen", "--host", "--fact-file", put("fact.md", "Load doubled.")).out
+    assert "not finished" in cli("reopen", "Load tripled.", status=2).err and len(api.calls) == calls
+
+
+def test_an_id_alone_is_not_a_fact(api, cli):
+    cli("Which?", *SETTLED)
+    assert "one fact" in cli("reopen", chat()["id"], status=2).err

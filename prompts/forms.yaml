@@ -83,7 +83,6 @@ frame:
     - label: OPTIONS
       kind: name
       items: [0, 8]
-      local_items: 3
       ask: the choices that the question or context names, a few words each; or none
     - {label: DOMAIN, kind: choice, choices: [software, product, strategy], ask: "software, product or strategy"}
     - {label: CAST, kind: cast, ask: "the ids of the best-fitting personas, most fitting first"}

@@ -116,7 +116,7 @@ def test_a_diff_on_standard_input_has_real_paths_and_lines(monkeypatch, encoding
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 @pytest.mark.parametrize("newline", ["\r\n", "\r"])
 def test_a_file_reads_the_same_however_it_was_saved(encoding, newline):
-    text = "The café’s queue – “small” for now.\nIt costs £40 a month."
+    text = "The café’s queue – “small” for now.\n\nIt costs £40 a month."
     assert gather([str(put("a.md", text.replace("\n", newline).encode(encoding)))]).files[0].text == text
 
 

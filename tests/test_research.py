@@ -214,7 +214,7 @@ TEXTS = {
         "WEBVTT\n\n00:00:01.000 --> 00:00:03.000\nHello.\n\n00:12:05.000 --> 00:12:09.000\n<v Ann>Café queues overflow.\n",
         "00:12:05",
     ),
-    "a.srt": ("1\n00:12:05,000 --> 00:12:09,000\nCafé queues\noverflow.\n", "00:12:05"),
+    "a.srt": ("1 \n00:12:05,000 --> 00:12:09,000\nCafé queues\noverflow.\n", "00:12:05"),
 }
 
 

@@ -47,7 +47,7 @@ def decode(content: bytes, name: object) -> str:
         raise Unreadable(name, "binary, or text in an unknown encoding (save it as UTF-8)") from error
     if "\0" in text:
         raise Unreadable(name, "binary, or text in an unknown encoding (save it as UTF-8)")
-    return re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff"))
+    return re.sub(r"\r{0,2}\n|\r", "\n", text.lstrip("\ufeff"))
 
 
 def read_text(path: Path | str) -> str:
@@ -116,7 +116,7 @@ def _minutes(text: str, suffix: str) -> Iterator[Section]:
 
     minutes: dict[str, tuple[str, list[str]]] = {}
     last = ""
-    for caption in webvtt.from_buffer(io.StringIO(text.lstrip()), format=suffix[1:]).captions:
+    for caption in webvtt.from_buffer(io.StringIO("\n".join(map(str.strip, text.lstrip().split("\n")))), format=suffix[1:]).captions:
         _, lines = minutes.setdefault(caption.start[:5], (caption.start[:8], []))
         for line in filter(None, map(str.strip, caption.text.splitlines())):
             # Automatic captions repeat each line as it scrolls.

@@ -1,6 +1,7 @@
 """Personas and modes: the shipped ones, and the user's own files."""
 
 import re
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -93,7 +94,7 @@ def persona_seat(name: str) -> Seat:
         if not 0 <= bridges[bridge.title()] <= 1:
             raise BadInput(f"{path}: bridges.{bridge} must be from 0 to 1.")
     # The id names a folder, so it keeps only word characters.
-    slug = re.sub(r"[\W_]+", "-", file.name.lower()).strip("-")[:60] or "persona"
+    slug = re.sub(r"[\W_]+", "-", unicodedata.normalize("NFC", file.name).lower()).strip("-")[:60] or "persona"
     persona = Persona(
         id=f"{slug}-persona" if slug in _RESERVED_FOLDERS else slug,
         colleagues=[_colleague(entry) for entry in _listed(file.colleagues)],

@@ -24,7 +24,8 @@ class Row:
 
 def read_rows(path: Path) -> list[Row]:
     text = read_text(path)
-    records = _json_lines(text, path) if text.lstrip().startswith("{") else _table(text, path)
+    is_json = text.lstrip().startswith("{") or path.suffix.lower() in (".json", ".jsonl", ".ndjson")
+    records = _json_lines(text, path) if is_json else _table(text, path)
     rows = [_row(line, record, path) for line, record in records]
     if not rows:
         raise BadInput(f"{path} has no questions.")
@@ -90,7 +91,7 @@ def _row(line: int, record: dict[str, Any], path: Path) -> Row:
     if not isinstance(listed, list):
         raise bad("`options` must be a list")
     options = list(filter(None, (text(option, "options") for option in listed)))
-    if not question:
+    if not any(map(str.isalnum, question)):
         raise bad("the question is empty")
     if len(options) == 1:
         raise bad("there is only one option; put | between them")

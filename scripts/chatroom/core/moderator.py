@@ -17,6 +17,8 @@ LONGEST_OPTION = 200
 def framing_fields(config: Config) -> tuple[Field, ...]:
     """What the moderator has to decide before round 1. Nothing, if the user settled seats and options."""
     needs_options = not config.options and not config.mode.outcome
+    if config.models[0].weak:  # it cannot judge a domain, a cast or vagueness
+        return tuple(each for each in form("frame").fields if needs_options and each.label == "OPTIONS")
     if not (needs_options or config.candidates):
         return ()
     wanted = {

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from chatroom.core import lines, rules
-from chatroom.core.catalog import data, languages, yes_or_no
+from chatroom.core.catalog import data, languages
 from chatroom.core.moderator import model_of
 from chatroom.core.records import Effort
 from chatroom.core.scoring import WEIGHTS
@@ -132,7 +132,6 @@ def _grammar(state: State, task: Task) -> str:
         "grammar.j2",
         fields=task.form,
         weak=task.model.weak,
-        yes_or_no=yes_or_no(state.config.question),
         # Small models confuse option letters with seat letters, so they vote by name.
         options=[
             text if read_option(text, task.options) == key else key for key, text in lettered(task.options).items()

@@ -95,6 +95,8 @@ def prepare(
     models = models or model_names.resolve(request.model, request.hosted)
     if len(models) > agents:
         raise BadInput(f"--model names {len(models)} models for {agents} seats; raise --agents or name fewer.")
+    if models[0].weak and not options:
+        options = catalog.yes_or_no(request.question.strip())
     rounds = request.rounds or max(3, request.min_rounds or 0)
     config = Config(
         id="",

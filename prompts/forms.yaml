@@ -96,7 +96,7 @@ filing:
     - label: FILINGS
       kind: filings
       required: true
-      ask: one line per turn, as "r1.A = B", "r1.A = NEW short name" or "r1.A = OFF TOPIC"
+      ask: one line per turn, its id and then "= B" for a listed option, "= NEW short name" or "= OFF TOPIC"
 
 judge:
   tokens: 100
@@ -104,7 +104,7 @@ judge:
     - label: SCORES
       kind: scores
       required: true
-      ask: one line per turn, as "r1.A = evidence N, novelty N, concession N, coherence N, rebuttal N, calibration N", each 0 to 10
+      ask: one line per turn, its id and then "= evidence N, novelty N, concession N, coherence N, rebuttal N, calibration N", each 0 to 10
     - {label: ANYTHING NEW, kind: choice, choices: ["yes", "no"], ask: "yes or no: did this round add an argument or evidence?"}
     - {label: ALL ANSWERED, kind: choice, choices: ["yes", "no"], ask: "yes or no: has every open objection had an answer?"}
 

@@ -116,3 +116,11 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
 
 def test_the_interval():
     assert (wilson(8, 10), wilson(0, 10)) == ((0.49, 0.943), (0, 0.278))
+
+
+def test_only_new_rows_are_paid_for(api, cli):
+    words = ("--context", put("docs/a.md", "Low load.").parent, "--option", "yes", "--option", "no", "--rounds", 1)
+    cli("batch", put("q.csv", "question,answer\nOne?,yes\nOne?,yes\n"), *words)
+    put("docs/.env", "A=1")
+    assert "3 of 3" in cli("batch", put("q.csv", "question,answer\nTwo?,no\nOne?,yes\nOne?,yes\n"), *words).out
+    assert len(api.named("r1.A")) == 3 and [row["question"] for row in results()] == ["Two?", "One?", "One?"]

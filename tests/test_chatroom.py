@@ -197,3 +197,53 @@ def test_twenty_seats_have_twenty_roles_and_models_are_dealt(api, cli):
     assert len({agent["role"] for agent in chat()["agents"]}) == 20
     assert [api.named(f"r1.{seat}")[0].body["model"][7] for seat in "ABCD"] == ["h", "s", "h", "s"]
     assert "not independent" not in report()
+
+
+@pytest.mark.parametrize(
+    "filing",
+    [
+        "FILINGS:\nr1.A = NEW Redis (streams)\n`r1.B = NEW redis (streams) (same as r1.A)`\n- r1.C: NEW - Redis (streams) — likewise",
+        "FILINGS: r1.A = NEW Redis (streams); r1.B = NEW Redis (streams), r1.C = NEW Redis (streams).",
+        "r1.A, r1.B and r1.C = NEW Redis (streams)",
+    ],
+)
+def test_one_proposal_is_filed_as_one_option(api, cli, filing):
+    api.script = Script("NEW9 NEW9 NEW9", filing=filing)
+    cli("Which?", *SETTLED, "--rounds", 1)
+    assert (chat()["outcome"], list(chat()["options"].values())[2:]) == ("agreement", ["Redis (streams)"])
+
+
+TRUE = [
+    "Move all background jobs to Postgres.",
+    "Both systems support ordered delivery.",
+    "Kafka has a consensus layer.",
+    "Consensus was not reached.",
+    "Agents A and C both favour it, and Agent A chose Postgres.",
+    "Postgres holds if the majority of events are small.",
+    "The majority chose Postgres, and the vote was 2-1.",
+    "All agree that Postgres copes today [r1.A] [r1.B] [r1.C].",
+]
+FALSE = [
+    "The majority chose Kafka.",
+    "The vote was 3-0.",
+    "The panel agreed on Postgres.",
+    "Not surprisingly, all agents agreed that Postgres is the best.",
+    "Agent B switched to Postgres [r1.B].",
+    "They reached a consensus.",
+    "Todos coinciden en Postgres.",
+    "所有智能体都选择了 Postgres。",
+]
+
+
+def test_only_false_claims_about_the_votes_are_dropped(api, cli):
+    api.script = Script(
+        "A9 B9 A9", synthesis="RECOMMENDATION: " + " ".join(TRUE + FALSE) + "\nCRUX: Everyone agreed that load is low."
+    )
+    cli("Which?", *SETTLED, "--rounds", 1)
+    assert chat()["recommendation"] == " ".join(TRUE) and not chat()["synthesis"]["CRUX"][0]["verified"]
+
+
+def test_a_dissenter_whose_last_turn_is_lost_is_still_heard(api, cli):
+    api.script = Script("A9 B9 A9", r2_B="")
+    cli("Which?", *SETTLED, "--rounds", 2)
+    assert "(its last usable turn): I hold B at 9" in section("Key Disagreements")

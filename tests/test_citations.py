@@ -17,7 +17,11 @@ NOTES = "# Design\nThe queue isn’t safe above 3.5 MB a\nsecond, and is well-\n
 
 
 def checked(text):
-    debate = prepare(Request("Which?", hosted=True), Store(), context=Context([ContextFile("docs/notes.md", NOTES)]))
+    debate = prepare(
+        Request("Which?", hosted=True),
+        Store(),
+        context=Context([ContextFile("docs/notes.md", NOTES), ContextFile("app/[id]/diseño final.tsx", "x")]),
+    )
     return [each.verified for each in Evidence(replay(debate)).check([text])]
 
 
@@ -34,10 +38,11 @@ def checked(text):
         ("docs/notes.md:2 and notes.md:3-4", [True, True]),
         ("notes.md:99, main.py:1", [False, False]),
         ('notes.md:1 says "and Kreps"', [True, False]),
-        ("at 10:30 on localhost:8080, ratio 3:1, see db.example.com:5432, stored in (S3)", []),
+        ("at 10:30 on localhost:8080, ratio 3:1, see db.example.com:5432, stored in (S3), on Node.js:20", []),
         ("Kreps et al. at https://example.org/q.", [True, True]),
         ("Smith et al., arXiv:2401.12345, doi 10.1145/999 and https://example.org/fake", [False] * 4),
         ("[S1]", [False]),
+        ("See (app/[id]/diseño final.tsx:1), ./docs/notes.md:1 and other/notes.md:1", [True, True, False]),
     ],
 )
 def test_citations(text, verdicts):

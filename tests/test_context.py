@@ -38,7 +38,7 @@ def test_a_folder_skips_and_lists_what_must_not_leave(api, cli, tmp_path):
         "build/out.txt",
     ):
         put(f"repo/{name}", f"text of {name}")
-    put("repo/.gitignore", "*.log\nbuild/\n".encode("utf-16"))
+    put("repo/.gitignore", "*.log\nbin\\\nbuild/\n".encode("utf-16"))
     put("repo/sub/.gitignore", "!keep.log")
     put("repo/logo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)))
     Path("repo/out").symlink_to(put(tmp_path / "outside.txt", "text of outside"))
@@ -82,6 +82,14 @@ def test_keys_are_masked_before_anything_is_stored_or_sent(api, cli):
         ('"password": "{}"', "correcthorse"),
         ("aws_secret_access_key = {}", "wJal/K7MDENG+bPxRfiCY"),
         ('{{"apiKey": "{}"}}', "9f8e7d6c5b4a"),
+        ('API_KEY: str = "{}"', "a1b2c3d4e5f6"),
+        ('os.environ["API_KEY"] = "{}"', "a1b2c3d4e5f6"),
+        ("DB_PASS={}", "Xy$kLm.pQw"),
+        ("POSTGRES_PASSWORD: {}", "hunter"),
+        ("BOT_TOKEN={}", "abc123abc123.xyz.uvwxyz"),
+        ("- name: DB_PASSWORD\n  value: {}", "hunter"),
+        ("Server=db;Pwd={};", "hunter"),
+        ("<password>{}</password>", "hunter"),
         ("Authorization: Bearer {}", "abc123" * 5),
         ("-----BEGIN RSA PRIVATE KEY-----\n{}\n-----END RSA PRIVATE KEY-----", "MIIE" * 16 + "\n" + "AB" * 30),
     ],
@@ -96,6 +104,9 @@ def test_key_shapes(template, secret):
     [
         "token = base64_token(x)",
         "max_token = 4096",
+        "DB_PASSWORD = settings.password",
+        "DB_PASSWORD=${PASSWORD}",
+        'if s.startswith("-----BEGIN PRIVATE KEY-----"):\n' + "    go_on_with_the_rest_of_the_file\n" * 9,
         "task-runner-for-the-nightly-build-2",
         "password = os.environ['PW']",
         "sort_key = 'name'",

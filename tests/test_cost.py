@@ -105,3 +105,16 @@ def test_long_haiku_prompts_cost_five_times_as_much():
 
     (haiku,) = resolve("haiku")
     assert [cost.cost(haiku, Usage(input=size)) for size in (100_000, 200_000)] == pytest.approx([0.01, 0.1])
+
+
+@pytest.mark.parametrize("lines, budget", [(3000, 0.55), (18_000, 2.6)])
+def test_a_budget_that_is_accepted_is_enough(api, cli, lines, budget):
+    api.script = Script(padded=True)
+    cli(
+        "Which?",
+        "--context",
+        put("notes.md", "The queue holds forty events a second at peak.\n" * lines),
+        "--budget",
+        budget,
+    )
+    assert chat()["stop_reason"] == "max_rounds"

@@ -38,6 +38,9 @@ def parsed(text, options=OPTIONS, name="opening", **details):
         ("CONFIDENCE: 7 in option A", 7),
         ("CONFIDENCE: High (8)", 8),
         ("CONFIDENCE: ~7", 7),
+        ("CONFIDENCE: 6 (r1) → 8", 8),
+        ("CONFIDENCE: 8 up from 6", 8),
+        ("CONFIDENCE: 6 that the subject holds up", 6),
         ("CONFIANZA: 7,5/10", 7.5),
         ("CONFIANZA: 7 de 10", 7),
         ("**置信度：8/10**", 8),
@@ -71,6 +74,12 @@ def test_confidence(text, wanted):
         ("OPTION: Kafka", "B"),
         ("OPTION: I still choose Kafka, with a pilot", "B"),
         ("OPTION: [A]", "A"),
+        ("OPTION: A, Postgres", "A"),
+        ("OPTION: A for now", "A"),
+        ("OPTION: Switching to B", "B"),
+        ("OPTION: A (Postgres) → B (Kafka)", "B"),
+        ("OPTION: A (previously), now B", "B"),
+        ("OPTION: NEW Kafka", "B"),
         ("OPTION: A — Postgres with an outbox", "A"),
         ("OPTION: A\n\nLet me know if you want more detail.", "A"),
         ("OPCIÓN: la opción B", "B"),
@@ -172,3 +181,17 @@ def test_any_layout_in_any_language_reads_back(layout, language, option, tenths)
     labels = languages()[language]["labels"]
     text = layout.format(labels["OPTION"][0], option) + "\n" + layout.format(labels["CONFIDENCE"][0], tenths / 10)
     assert (parsed(text).option, parsed(text).confidence) == (option, tenths / 10)
+
+
+@pytest.mark.parametrize(
+    "value, items",
+    [
+        ("None. The plan stands.", []),
+        ("none (the question is open)\nSo there.", []),
+        ("\n- none listed", []),
+        ("None of them scale.", ["None of them scale."]),
+        ("\n  - One\n    - detail\n  - Two\nDOMAIN: not asked for", ["One detail", "Two"]),
+    ],
+)
+def test_items(value, items):
+    assert parsed(f"ARGUMENTS: {value}").items("ARGUMENTS") == items

@@ -7,7 +7,7 @@ from scripted import Script, vote
 @pytest.mark.parametrize(
     "script, verdict, words",
     [
-        (Script(turn=vote("A", 9, "AMENDMENT: none")), "stands", "stands"),
+        (Script(turn=vote("A", 9, "AMENDMENT: None. It stands.")), "stands", "stands"),
         (Script(turn=vote("A", 9, "AMENDMENT: Add an archive.")), "amended", "is amended"),
         (Script("B9 B9 A9"), "reversed", "is reversed"),
         (Script("A9 B9 NEW9"), "undecided", "is unsettled"),
@@ -25,6 +25,8 @@ def test_a_child_debate_says_what_became_of_the_decision(api, cli, script, verdi
         each in api.calls[0].prompt
         for each in ("30-day replay", "Measure the write rate", "Agent B (Kafka)", "Low load.")
     )
+    assert ("Agent B moved from Kafka" in report()) == (verdict in ("stands", "amended"))
+    assert ("Add an archive." in report()) == (verdict == "amended")
     assert before == {path: path.read_bytes() for path in home.rglob("*.*")}
 
 

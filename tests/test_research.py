@@ -114,7 +114,7 @@ def test_every_service_is_asked_once_and_only_what_was_retrieved_is_a_source(api
         "watch?v=v1",
     ):
         assert address in section("Sources")
-    assert "S8" not in section("Sources") and "unverified: S8" in report() and "not cited: 2" in report()
+    assert "S8" not in section("Sources") and "“S8”" in section("Notes") and "not cited: 2" in report()
 
 
 @pytest.mark.parametrize("name", SHAPES)
@@ -159,7 +159,7 @@ def test_research_stays_private_through_ask_and_memory(api, cli, outside):
     for _ in range(2):
         cli(*ARGUE, "--research", "github")
     saw = {(call.kind, call.seat) for call in api.calls if "marker77" in call.prompt}
-    assert saw == {("turn", "A"), ("plan", "A")} and "unverified: S1" in report()
+    assert saw == {("turn", "A"), ("plan", "A")} and "“S1”" in section("Notes")
     assert (
         "only from your published turns" in api.named("ask")[0].task
         and "opinion, not evidence" in api.named("r1.B")[0].task

@@ -24,19 +24,27 @@ patterns:
   out_of: 'out of\b|of\b'
   from: '\bfrom\b|\bwas\b'
   negation: '\b(?:no|not|never|without|lack\w*|nor)\b|n[''’]t\b'
-  because: '\b(?:because|since|given)\b'
+  because: '\b(?:because|since)\b'
   about: '\b(?:about|around|roughly|approx\w*|still|now|i am|i''m|at|a|solid)\b'
-  choose: '(?:i )?(?:still |now )?(?:choose|pick|vote for|vote|support|prefer|go with|stay with)\b|still\b'
-  with: '(?:with|but|for now|in (?:option|[a-z])|is (?:best|my))\b'
+  choose: '(?:i )?(?:still |now )?(?:choose|pick|vote for|vote|support|prefer|(?:go|stay|stick)(?:ing)? with|(?:switch|mov|chang)(?:e|ing|ed)? to)\b|(?:still|now)\b'
+  with: '(?:with|but|for now|is (?:best|my))\b'
+  after_score: '(?:for|in|on|that|up|down|overall|now)\b'
+  now: '\bnow\b'
   new: 'new(?: option)?\b'
   option: '\boption\b'
-  or: '(?:or|and|vs\.?|then)\b'
-  none: '(?:none|nothing|n/a|no (?:concessions?|change|amendment))(?: (?:yet|needed|so far|this round))?'
+  or: '(?:or|and|vs\.?)\b'
+  none: '(?:none|nothing(?=\W*$)|n/a|no (?:concessions?|change|amendment)s?)(?: (?:yet|needed|listed|named|raised|so far|this round))?'
   off_topic: 'off[ -]?topic'
   say_yes: '(?:yes|true)\b'
   say_no: '(?:no|false)\b'
-  unanimity: '\bunanim\w+|\bconsensus\b|\bno (?:\w+ )?(?:dissent|disagreement)|\b(?:nobody|no one) (?:dissent|disagree|object)|\b(?:all|both|every\w*)\b(?: [\w-]+){0,4} (?:agree|concur|support|cho(?:o)?se|favou?r|back|vot|prefer|converg|recommend)|\b(?:agents|seats|participants|personas) (?:agree|concur|converged)'
-  majority: '\bmajority\b|\bmost (?:of the )?(?:agents|seats|participants)\b'
+  # Claims about the votes. Each needs the seats as its subject, since debates also discuss consensus and majorities.
+  unanimity: '\bunanimous(?:ly)?\b|\b(?:reached|achieved|there (?:is|was)) (?:a )?(?:(?:full|clear|strong|broad) )?consensus\b(?! (?:algorithm|protocol|layer))|\bconsensus (?:was|is) (?:reached|clear)|\bno (?:remaining )?dissent\b|\b(?:nobody|no one) (?:dissent|disagree)'
+  everyone: '\b(?:(?:all|both|every|each|the)(?: of)?(?: the)?(?: two| three| four| five| \d+)? (?:agents?|seats?|participants?|personas?|panel\w*|debaters?|sides|room|group|them)|(?:all|both)(?: two| three| four| five| \d+)?|everyone|everybody)(?: all| now| ultimately| eventually)? (?:agree[sd]?|concur(?:red)?|chose|voted|converged|settled|favou?red|backed|preferred|recommended)\b|\bthe consensus (?:is|was)\b'
+  majority: '\b(?:(?:the|a) majority|most)(?: of the)?(?: agents| seats| participants)? (?:chose|voted|favou?r(?:s|ed)?|prefer(?:s|red)?|back(?:s|ed)?|support(?:s|ed)?)\b'
+  chose: '(?:(?:switched|moved|changed) to|chose|voted)\b'
+  vote: '\bvoted? (?:was |of |ended )?'
+  towards: '(?:on|for|to|that|use|using)\b'
+  endorsed: '(?:is|was|as) (?:the )?(?:best|better|right|way|winner|answer)|should be (?:used|chosen)|wins\b|over\b'
   quoted: 'quoted?\b'
   inferred: 'inferred\b'
   not_covered: 'not[ _-]covered\b'
@@ -78,8 +86,8 @@ words:
   why: Why
   round: Round {number}
   round_column: Round
-  consensus: "Consensus: all {seats} agents chose {option}, each at 8 or more out of 10."
-  agreement: "Agreement, short of consensus: all {seats} agents are on {option}, but not all firmly."
+  consensus: "Consensus: {seats} of {seats} agents chose {option}, each at 8 or more out of 10."
+  agreement: "Agreement, short of consensus: {seats} of {seats} agents are on {option}, but not all voted for it at 8 or more out of 10."
   majority: "Majority: {votes} of {seats} agents chose {option}."
   deadlock: "Deadlock: no option has more than half of the {seats} agents. This is a real judgement call."
   examined: "Examined: {gaps} of {questions} questions left a gap."
@@ -123,6 +131,9 @@ words:
   assumed: "The question was vague, so the moderator assumed: {text}"
   dropped: "Statements left out of the synthesis because the transcript does not support them: {count}."
   left_out: The synthesis left out {turns} as off topic.
+  not_found: "unverified, since nothing stored matches"
+  last_usable: its last usable turn
+  amendment: "{agent} would amend the plan: {text}"
   opinion: opinion, not evidence
   uncited: "Results retrieved but not cited: {count}."
   lookup_failed: "The {source} look-up by {agent} failed: {error}"

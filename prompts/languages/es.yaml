@@ -1,5 +1,5 @@
 name: Spanish
-markers: '[¿¡ñ]|\b(?:el|la|los|las|de|del|que|qué|cómo|cuál|deber\w+|debemos|nuestr[oa]s?|para|una|es|usar|o|y)\b'
+markers: '[¿¡ñ]|\b(?:el|los|las|del|qué|cómo|cuál|debería\w*|debemos|nuestr[oa]s?)\b'
 closed_question:
   pattern: '(?!.* o )¿?(?:deber\w+|debemos|es|son|podemos|conviene) .*'
   answers: [Sí, "No"]
@@ -67,6 +67,8 @@ patterns:
   about: '\b(?:un|aproximadamente|ahora)\b'
   choose: '(?:elijo|prefiero|voto por)(?: la\b)?|la(?= opci)'
   with: '(?:con|pero)\b'
+  after_score: '(?:en|para|por)\b'
+  now: '\bahora\b'
   new: 'nuev[ao](?: opci[oó]n)?\b'
   option: '\bopci[oó]n\b'
   or: '(?:o|y)\b'
@@ -74,8 +76,13 @@ patterns:
   off_topic: 'fuera de tema'
   say_yes: 's[ií]\b'
   say_no: 'no\b'
-  unanimity: '\bun[aá]nim\w+|\bconsenso\b|\b(?:todos|ambos)\b(?: \w+){0,4} (?:de acuerdo|coincid|apoy|elig|prefi|vot)'
-  majority: '\bmayor[ií]a\b'
+  unanimity: '\bun[aá]nim\w+|\b(?:hubo|hay|alcanz\w+|lleg\w+ a) (?:un )?consenso\b'
+  everyone: '\b(?:todos|ambos)(?: los (?:agentes|participantes))? (?:est\w+ de acuerdo|coincid\w+|eligieron|votaron)'
+  majority: '\bla mayor[ií]a(?: de los agentes)? (?:eligió|votó|prefi\w+|apoy\w+)'
+  chose: '(?:eligió|votó|pasó a|cambió a)'
+  vote: '\bvotación (?:fue )?(?:de )?'
+  towards: '(?:en|por|que|usar)\b'
+  endorsed: 'es (?:la |lo )?mejor'
   quoted: 'cita(?:d[oa])?\b'
   inferred: 'inferid[oa]\b'
   not_covered: 'no cubiert[oa]\b'
@@ -118,7 +125,7 @@ words:
   round: Ronda {number}
   round_column: Ronda
   consensus: "Consenso: los {seats} agentes eligieron {option}, todos con 8 o más sobre 10."
-  agreement: "Acuerdo sin consenso: los {seats} agentes están en {option}, pero no todos con firmeza."
+  agreement: "Acuerdo sin consenso: los {seats} agentes están en {option}, pero no todos la votaron con 8 o más sobre 10."
   majority: "Mayoría: {votes} de {seats} agentes eligieron {option}."
   deadlock: "Sin mayoría: ninguna opción reúne a más de la mitad de los {seats} agentes. Es una cuestión de criterio."
   examined: "Examinado: {gaps} de {questions} preguntas dejaron una laguna."
@@ -162,6 +169,9 @@ words:
   assumed: "La pregunta era imprecisa, así que el moderador supuso: {text}"
   dropped: "Afirmaciones de la síntesis omitidas porque la transcripción no las respalda: {count}."
   left_out: La síntesis omitió {turns} por estar fuera de tema.
+  not_found: "sin verificar, pues no coincide con nada guardado"
+  last_usable: su último turno utilizable
+  amendment: "{agent} modificaría el plan: {text}"
   opinion: opinión, no prueba
   uncited: "Resultados obtenidos pero no citados: {count}."
   lookup_failed: "Falló una consulta de {agent} a {source}: {error}"

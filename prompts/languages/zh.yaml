@@ -50,6 +50,8 @@ patterns:
   about: '大?约|仍为'
   choose: '我?(?:选择|支持)'
   with: '但'
+  after_score: '左右'
+  now: '现在|改为'
   new: '新(?:选项|方案|(?!\w))'
   option: '选项|方案'
   or: '或者?|和|、'
@@ -57,8 +59,13 @@ patterns:
   off_topic: '离题'
   say_yes: '是|有'
   say_no: '否|没有|无'
-  unanimity: '一致(?:同意|认为|支持|选择|通过)|达成了?(?:共识|一致)|(?:所有|全体|双方).{0,8}(?:同意|支持|选择|赞成)'
-  majority: '多数(?:代理|智能体|参与者|席位|票)'
+  unanimity: '一致通过|全票|达成了?共识'
+  everyone: '(?:所有(?:智能体|参与者|人)|全体|双方|各方|大家)(?:都|均)?(?:一致)?(?:同意|支持|选择|赞成|认为)了?'
+  majority: '多数(?:智能体|参与者|人)?(?:都)?(?:选择|支持|赞成)了?'
+  chose: '(?:选择|改选|转向)了?'
+  vote: '投票(?:结果)?(?:为|是) ?'
+  towards: '使用|采用'
+  endorsed: '是?(?:最佳|更好)'
   quoted: '引用'
   inferred: '推断'
   not_covered: '未涵盖|未涉及'
@@ -101,7 +108,7 @@ words:
   round: 第 {number} 轮
   round_column: 轮次
   consensus: "达成共识：{seats} 个智能体全部选择 {option}，置信度均不低于 8。"
-  agreement: "意见一致但未达共识：{seats} 个智能体都倾向 {option}，但并非都很确定。"
+  agreement: "意见一致但未达共识：{seats} 个智能体都倾向 {option}，但并非都以不低于 8 的置信度投票。"
   majority: "多数意见：{seats} 个智能体中有 {votes} 个选择 {option}。"
   deadlock: "僵局：没有选项获得 {seats} 个智能体中的过半支持。这确实需要您自行判断。"
   examined: "质询完毕：{questions} 个问题中有 {gaps} 个留下缺口。"
@@ -145,6 +152,9 @@ words:
   assumed: "问题不够明确，主持人假设：{text}"
   dropped: "因记录不支持而从总结中删去的陈述：{count} 条。"
   left_out: 总结以离题为由略去了 {turns}。
+  not_found: 未经证实，已存材料中找不到
+  last_usable: 最后一次可用的发言
+  amendment: "{agent} 建议修正方案：{text}"
   opinion: 是意见，不是证据
   uncited: "已检索但未引用的结果：{count} 条。"
   lookup_failed: "{agent} 的 {source} 查询失败：{error}"

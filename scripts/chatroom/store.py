@@ -154,7 +154,7 @@ class Store:
     """The folder that `--dir` names."""
 
     def __init__(self, root: Path | str | None = None) -> None:
-        self.root = Path(root or os.environ.get("CHATROOM_DIR") or "active").expanduser()
+        self.root = Path(os.path.expanduser(root or os.environ.get("CHATROOM_DIR") or "active"))
 
     def ids(self) -> list[str]:
         """Oldest first."""
@@ -164,6 +164,9 @@ class Store:
 
     def folder(self, debate_id: str) -> Folder:
         return Folder(self.root / "debates" / debate_id)
+
+    def most_spent(self) -> float:
+        return sum(self.folder(each).load().most_spent for each in self.ids())
 
     def find(self, prefix: str | None = None) -> Folder:
         ids = self.ids()
@@ -177,19 +180,20 @@ class Store:
             raise BadInput(f"{prefix!r} {detail}.")
         return self.folder(matches[0])
 
-    def create(self, debate: Debate, debate_id: str = "") -> Folder:
+    def create(self, debate: Debate) -> Folder:
         """The folder appears with its config and context already in it."""
         debates = private_folder(self.root / "debates")
         draft = Path(tempfile.mkdtemp(prefix=".new-", dir=debates))
         write(draft / "context.json", as_json(debate.context), once=True)
         with locked(debates / ".lock"):
-            debate.config.id = debate_id or self._free_id(debate.config)
+            debate.config.id = self._free_id(debate.config)
             write(draft / "config.json", as_json(debate.config), once=True)
             draft.rename(debates / debate.config.id)
         return self.folder(debate.config.id)
 
     def _free_id(self, config: Config) -> str:
         stamp = datetime.now().strftime("%Y%m%d_%H%M%S")
-        taken = [int(each.partition(stamp)[2][1:] or 1) for each in self.ids() if stamp in each]
+        names = (name for name in os.listdir(self.root / "debates") if stamp in name)
+        taken = [int(found[2] or 1) for found in map(_ID.fullmatch, names) if found]
         prefix = "chat" if config.mode.style == "chatroom" else "argue"
         return f"{prefix}_{stamp}" + (f"_{max(taken) + 1}" if taken else "")

@@ -23,21 +23,21 @@ from chatroom.views.text import dollars
 def batch(args: Namespace) -> None:
     path, request = Path(args.file), request_from(args, "")
     check_budget(args.budget)
-    job = Batch(Store(args.dir), path, read_rows(path), request, models.resolve(args.model), args.live)
+    job = Batch(Store(args.dir), path, read_rows(path, request.options), request, models.resolve(args.model), args.live)
     debates = list(job.debates())
-    estimates = [cost.estimate(debate, job.in_waves) for debate in debates]
+    new = [debate for debate, folder in zip(debates, job.stored(debates), strict=True) if not folder]
+    estimates = [cost.estimate(debate, job.in_waves) for debate in new]
     expected, calls = sum(each.priced_usd for each in estimates), sum(each.calls for each in estimates)
-    usd = round(expected, 4) if estimates[0].all_priced else None
-    plan = f"{len(debates)} debates, about {calls} calls, estimated cost {dollars(usd)}."
-    if job.in_waves and (live := sum(cost.estimate(debate).priced_usd for debate in debates)) < expected:
+    usd = round(expected, 4) if all(each.all_priced for each in estimates) else None
+    plan = f"{len(debates)} debates, {len(new)} of them new: about {calls} calls, estimated cost {dollars(usd)}."
+    if job.in_waves and (live := sum(cost.estimate(debate).priced_usd for debate in new)) < expected:
         plan += f" With --live the prompt cache would make it about {dollars(live)}."
     if args.dry_run:
         return show(args, {"debates": len(debates), "calls": calls, "estimated_usd": usd}, plan)
     budget = args.budget or job.budget or DEFAULT_BUDGET
-    if expected > budget and not job.budget:
-        raise BadInput(
-            f"{plan} That is over the budget of ${budget:g}; allow it with --budget {math.ceil(expected * 1.25)}."
-        )
+    if new and (total := job.store.most_spent() + expected) > budget:
+        enough = math.ceil(total * 1.25 + estimates[0].budget_to_finish)
+        raise BadInput(f"{plan} That would pass the budget of ${budget:g}; allow it with --budget {enough}.")
     models.require_credentials(job.models)
     for line in (plan, *notices(debates[0], request)):
         warn(line)
@@ -48,7 +48,7 @@ def batch(args: Namespace) -> None:
 def _report(args: Namespace, job: Batch, cause: str) -> None:
     rows = [
         results.result(replay(folder.load()), row.answer, job.failures.get(folder.id, ""))
-        for folder, row in zip(job.folders(), job.rows, strict=True)
+        for folder, row in zip(job.folders, job.rows, strict=True)
     ]
     table = job.store.root / "results.csv"
     write(table, results.table(rows))

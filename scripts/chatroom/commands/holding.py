@@ -135,9 +135,12 @@ def _pick_up(args: Namespace, close: bool) -> None:
     check_budget(args.budget)
     loaded = folder.load()
     hosted = loaded.config.hosted
-    change = Change(args.budget, models.resolve(args.model, hosted) if args.model else None)
+    change = Change(args.budget)
     if not replay(loaded).done:
-        models.require_credentials(change.models or loaded.config.models)
+        if args.model:
+            change.models = loaded.config.models = models.resolve(args.model, hosted)
+            check_window(loaded, cost.estimate(loaded))
+        models.require_credentials(loaded.config.models)
     with folder.running():
         if change != Change():
             folder.change(change)

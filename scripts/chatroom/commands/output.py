@@ -21,5 +21,8 @@ def ending(folder: Folder, state: State) -> str:
     from chatroom.views.report import Report
 
     report = Report(state)
-    paths = f"Report: {report_path(folder)} (and report.html beside it)\nTranscript: {folder.path / 'chat.json'}"
-    return f"{report.digest()}\n\n{one_line(report.facts)}\n{paths}"
+    return (
+        f"{report.digest()}\n\n{one_line(report.facts)}\n"
+        f"Report: {report_path(folder)} (and report.html beside it)\n"
+        f"Transcript: {folder.path / 'chat.json'} (and transcript.md)"
+    )

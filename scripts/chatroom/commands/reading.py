@@ -1,13 +1,15 @@
 """Commands that look at debates, and call no model."""
 
+import textwrap
 from argparse import Namespace
 from pathlib import Path
 
 from chatroom.commands.output import show, warn
 from chatroom.core import rules
 from chatroom.core.engine import replay
+from chatroom.core.votes import lettered
 from chatroom.errors import BadInput
-from chatroom.running.control import command
+from chatroom.running.control import command, resume_words
 from chatroom.store import Folder, Store
 from chatroom.views import progress
 from chatroom.views.chat import chat, summary
@@ -32,7 +34,8 @@ def status(args: Namespace) -> None:
     if state.done:
         lines.append(f"Report: {report_path(folder)}")
     elif condition != "running":
-        lines.append(f"To continue: {command(folder.store, 'resume' if condition == 'paused' else 'next', folder.id)}")
+        words = resume_words(state) if condition == "paused" else ["next", folder.id]
+        lines.append(f"To continue: {command(folder.store, *words)}")
     document = {
         "id": folder.id,
         "status": condition,
@@ -87,11 +90,14 @@ def list_debates(args: Namespace) -> None:
 
 
 def transcript(args: Namespace) -> None:
-    from chatroom.views.pages import transcript_markdown
-    from chatroom.views.report import Report
-
     state = replay(Store(args.dir).find(args.id).load())
-    show(args, chat(state), transcript_markdown(Report(state)).rstrip())
+    turns = (
+        f"── {turn.id} {turn.seat.name}, {turn.seat.role}: {progress.vote(state, turn)}\n"
+        + textwrap.indent(turn.answer.reply.text.strip(), "   ")  # so that no reply can pass for a heading
+        for turn in state.turns.values()
+    )
+    options = "".join(f"\n{letter}. {text}" for letter, text in lettered(state.options).items())
+    show(args, chat(state), "\n\n".join((state.config.question + options, *turns)))
 
 
 def _target(args: Namespace) -> Folder | Path:

@@ -20,7 +20,7 @@ _QUOTE = re.compile(
     r"|(?<![\w'’])['‘]((?:[^'‘’]|(?<=\w)['’](?=\w)){1,600}+)['’](?!\w)"
 )
 _SOURCE_GROUP = re.compile(r"[\[(【]\s?(S\d{1,5}(?:[,;，、]\s?S\d{1,5}){0,20})\s?[\])】]")
-_LINE = re.compile(r"(?<![A-Za-z0-9_./:\\-])([A-Za-z0-9_./\\-]{1,200}+):L?(\d{1,8})(?:[-–]L?(\d{1,8}))?(?!\d)")
+_LINE = re.compile(r"(?<=\w):L?(\d{1,8})(?:[-–]L?(\d{1,8}))?(?!\d)")
 _OUTSIDE = re.compile(
     r"""https?://[^\s<>"')\]，。]{4,300}|(?<![\d.])10\.\d{4,9}/[^\s"')\]]{1,100}|(?<=ar[xX]iv[: ])\s?\d{4}\.\d{4,5}"""
     r"|\b[A-Z][\w-]{1,30}(?= et al\b| \((?:19|20)\d\d\))"
@@ -147,8 +147,9 @@ class Evidence:
                 yield Citation(kind, each, each in known)
                 named.append(known.get(each, ""))
         for found in _LINE.finditer(item):
-            if (passage := self._passage(found[1], int(found[2]), int(found[3] or found[2]))) is not None:
-                yield Citation("line", found[0], bool(passage))
+            if path := self._path_ending(item[max(found.start() - 150, 0) : found.start()].replace("\\", "/")):
+                passage = self._passage(path, int(found[1]), int(found[2] or found[1]))
+                yield Citation("line", path + found[0], bool(passage))
                 named.append(passage)
         retrieved = [self.context, self._question, *findings.values()]
         for quote in quotations(item, fewest):
@@ -166,17 +167,22 @@ class Evidence:
         index: dict[str, list[int]] = {}
         for number, file in enumerate(self.state.debate.context.files):
             parts = file.name.split("/")
-            for name in {*("/".join(parts[start:]) for start in range(len(parts))), parts[-1].split(" ")[-1]}:
+            for name in ("/".join(parts[start:]) for start in range(len(parts))):
                 index.setdefault(name, []).append(number)
         return index
 
-    def _passage(self, path: str, first: int, last: int) -> str | None:
-        """The cited lines and their neighbours. Empty if they do not exist; None if this is not a file's name."""
-        path = path.replace("\\", "/").removeprefix("./")
-        if path not in self._files:
-            host = re.search(r"\.(?:com|org|net|io|dev|local|internal)$", path)
-            return "" if re.search(r"\w\.[A-Za-z]\w{0,5}$", path) and not host and not turn_ids(path) else None
-        for number in self._files[path]:
+    def _path_ending(self, text: str) -> str:
+        """The file name that the text ends with: a known one, or else anything that looks like one."""
+        starts = (found.end() for found in re.finditer(r"^|[^A-Za-z0-9_./-]|(?<![\w.])\./", text))
+        if known := next((text[start:] for start in starts if text[start:] in self._files), ""):
+            return known
+        path = re.split(r"[^A-Za-z0-9_./:-]", text)[-1]
+        not_a_file = re.search(r"\.(?:com|org|net|io|dev|local|internal)$|^[A-Z]\w+\.js$|://", path) or turn_ids(path)
+        return path if re.search(r"\w\.[A-Za-z]\w{0,5}$", path) and not not_a_file else ""
+
+    def _passage(self, path: str, first: int, last: int) -> str:
+        """The cited lines and their neighbours. Empty if they do not exist."""
+        for number in self._files.get(path, []):
             memo = self.state.debate.memo
             if ("lines", number) not in memo:
                 rows = list(lines.numbered(self.state.debate.context.files[number]))

@@ -54,7 +54,9 @@ class Estimate:
     calls: int = 0
     priced_usd: float = 0.0  # of the calls whose price is known
     all_priced: bool = True
-    first_reservation: float = 0.0
+    # A call's worst case has to fit on top of what is spent, so these are more than the cost.
+    budget_to_start: float = 0.0  # one round, and a synthesis
+    budget_to_finish: float = 0.0
     largest: dict[Model, int] = field(default_factory=dict)  # the most tokens in one call to each model
 
 
@@ -113,8 +115,12 @@ def estimate(debate: Debate, batched: bool = False) -> Estimate:
             usage = Usage(input=own, output=reply, cache_read=known, cache_write=shared - known)
             cached[model] = shared
         usd = cost(model, usage)
-        if not result.calls:
-            result.first_reservation = worst_case(model, (shared + own) * BYTES_PER_TOKEN, FEWEST_REPLY_TOKENS)
+        # Only the first call is bounded by its bytes; after it the shared text has been counted.
+        bound = (shared + own) * BYTES_PER_TOKEN if not result.calls else shared + own * BYTES_PER_TOKEN
+        worst = worst_case(model, bound, FEWEST_REPLY_TOKENS)
+        result.budget_to_finish = max(result.budget_to_finish, result.priced_usd + worst)
+        if result.calls <= debate.config.agents + 1:
+            result.budget_to_start = result.budget_to_finish
         result.calls += 1
         result.priced_usd += (usd or 0) * (BATCH_DISCOUNT if batched else 1)
         result.all_priced &= usd is not None

@@ -6,7 +6,8 @@ MASK = "[masked]"
 
 # Each pattern opens with literal text, which keeps a scan of 20 MB fast. Group 1 is the secret.
 _SHAPES = [
-    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----((?:[^-]|-(?!----)){40,})",
+    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
+    r"(?=[^()]{0,200}?[A-Za-z0-9+/]{40})((?:[^-]|-(?!----)){1,9000})",
     r"(sk-(?<![A-Za-z0-9]sk-)(?=[\w-]{0,60}[0-9A-Z])[\w-]{20,})",
     r"(k_(?:live|test)_\w{16,})",
     r"(A[KS]IA[A-Z0-9]{16})\b",
@@ -25,22 +26,28 @@ _SHAPES = [
     r"://[^\s/:@]{0,100}:([^\s/@$<{]{3,200})@",
     r"B(?:earer|asic) (?=[\w.~+/-]{0,60}\d)([\w.~+/=-]{20,})",
 ]
-# A value under a telling name. Names and calls in code have no digit, or go on with a bracket.
-_ASSIGNED = (
-    r"""(?:_base)?["']?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}"""
-    r"""(?:["'](?=[^"'\s]{0,200}\d)([^"'\s$<{\[][^"'\s]{5,200})["']|(?=[\w+/=!@#%-]{0,200}\d)([\w+/=!@#%-]{8,200}+)(?![(\[.]))"""
+_IS = r"""["']?\]?(?:: ?(?:str|string|String))?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}"""
+_QUOTED = r"""["']([^"'\s$<{\[][^"'\s]{3,200})["']"""
+# Outside quotes, a value that goes on with a bracket, or is a dotted name without digits, is code.
+_BARE = (
+    r"(?![$<{%]|(?:None|null|true|false|str|string|\d{1,7}|[A-Za-z_]+\.[A-Za-z_.]+)(?![\w.]))"
+    r"""([^\s"'`,;()\[\]]{4,400}+)(?![(\[])"""
 )
+_WITH_DIGIT = r"""(?=["']?(?=[^\s"']{8})[^\s"',;]{0,200}\d)"""
+_PASSWORD = ("PASSWORD", "PASSWD", "_PASS", "_PWD", "SECRET")
+# Without their first letter, which may be a capital or not.
+_KEY = ("assword", "asswd", "ecret", "oken", "TOKEN", "_key", "_KEY", "-key", "-Key", "pikey", "APIKEY")
+_KEY_IN_CAMEL_CASE = ("piKey", "ccessKey", "ecretKey", "ccountKey")
 _PATTERNS = [
     *_SHAPES,
-    *(
-        name + r"""["']?[ \t]{0,8}[:=][ \t]{0,8}["']([^"'\s$<{\[][^"'\s]{3,200})["']"""
-        for name in ("assword", "ASSWORD")
-    ),
-    *(name + _ASSIGNED for name in ("assword", "ASSWORD", "asswd", "ASSWD", "ecret", "ECRET", "oken", "OKEN")),
-    *(
-        name + _ASSIGNED
-        for name in ("_key", "_KEY", "-key", "-Key", "apikey", "APIKEY", "piKey", "essKey", "etKey", "untKey")
-    ),
+    # Values under a telling name. Under the weaker names, only a value with a digit counts.
+    *(f"{name}{_IS}(?:{_QUOTED}|{_BARE})" for name in _PASSWORD),
+    *(f"{name}{_IS}{_QUOTED}" for name in ("assword", "asswd")),
+    *(f"{name}(?:_base|_BASE)?{_IS}{_WITH_DIGIT}(?:{_QUOTED}|{_BARE})" for name in _KEY + _KEY_IN_CAMEL_CASE),
+    *(f"{name}\\s{{1,40}}value: (?:{_QUOTED}|{_BARE})" for name in (*_PASSWORD, "TOKEN", "_KEY")),
+    *(f";{name}=([^;\\s\"']{{3,200}})" for name in (" ?Pwd", " ?Password")),
+    r"assword>([^<\s$]{3,200})</",
+    r"""auth": ?"([\w+/=]{12,})""",
 ]
 
 

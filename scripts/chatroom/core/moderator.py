@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from msgspec.structs import replace
 
 from chatroom.core.catalog import Field, form, phrase
-from chatroom.core.parse import Answer, turn_ids
+from chatroom.core.parse import TURN_ID, Answer, turn_ids
 from chatroom.core.records import Config, Model, Seat
 from chatroom.core.state import Turn
 from chatroom.core.votes import NEW, read_option
@@ -33,7 +33,8 @@ def framing_fields(config: Config) -> tuple[Field, ...]:
 def framed_options(frame: Answer) -> list[str]:
     items = frame.items("OPTIONS")
     if len(items) == 1:
-        items = re.split(r"\s*[;|；、]\s*" if re.search("[;|；、]", items[0]) else r",\s+| or ", items[0][:2000])
+        separators = (r"\s*[;|；、]\s*| / ", r",? or |,\s+")
+        items = next((parts for each in separators if len(parts := re.split(each, items[0][:2000])) > 1), items)
     options: list[str] = []
     for item in items:
         _letter_for(re.sub(r"^\(?[A-Z][.):]\s+", "", item), options)
@@ -42,7 +43,7 @@ def framed_options(frame: Answer) -> list[str]:
 
 def _letter_for(name: str, options: list[str]) -> str | None:
     """The letter of the option with this name, which is added if it is new and a letter is left."""
-    name = name.strip(" .\"'()[]:：-–—")[:LONGEST_OPTION]
+    name = re.sub(r"^[\"'“(\[](.*)[\"'”)\]]$", r"\1", name.lstrip(" :：-–—").rstrip(" .,;"))[:LONGEST_OPTION]
     known = [option.casefold() for option in options]
     if name.casefold() in known:
         return ascii_uppercase[known.index(name.casefold())]
@@ -79,9 +80,12 @@ def speakers(config: Config, step: int, seats: list[Seat]) -> list[Seat]:
 def file_turns(filing: Answer, turns: list[Turn], options: list[str]) -> None:
     """Moves each turn to the option that the moderator read it as, adding new options to the list."""
     unfiled = {turn.id: turn for turn in turns}
-    for line in "\n".join(filing.fields.get("FILINGS", [])).split("\n"):
-        subject, *rest = re.split(r"[=:：→]|->", line[:1000].replace("*", ""), maxsplit=1)
-        reading = "".join(rest).strip()
+    text = re.sub(r"[*`]", "", "\n".join(filing.fields.get("FILINGS", [])))
+    pieces = re.split(r"((?:\[?[rR]\d\d?\.[A-Ta-t]\]?(?:, | and )?){1,20}) {0,3}(?:[=:：→]|->)", text)
+    for subject, rest in zip(pieces[1::2], pieces[2::2], strict=True):
+        # A remark after the name would make two filings of one proposal look different.
+        reading = rest.strip()[:1000].partition("\n")[0]
+        reading = re.sub(rf"(?<!NEW) [—–-] .*| ?\([^()]*(?:{TURN_ID.pattern}|same)[^()]*\)", "", reading).rstrip(" ,;")
         for turn in filter(None, (unfiled.pop(turn_id, None) for turn_id in turn_ids(subject))):
             letter = read_option(reading, tuple(options))
             if re.match(phrase("off_topic"), reading, re.I):

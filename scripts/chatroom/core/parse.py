@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import takewhile
 from typing import TypeVar
 
 from chatroom.core.catalog import Field, data, languages, phrase
@@ -34,19 +35,22 @@ class Answer:
 
     def items(self, label: str) -> list[str]:
         items: list[list[str]] = []
-        in_bullet = False
+        depth = None  # of the bullet that is open; deeper bullets and plain lines continue it
         for line in "\n".join(self.fields.get(label, [])).split("\n"):
             bullet = _BULLET.match(line)
             words = line[bullet.end() if bullet else 0 :].replace("**", "").split()
+            indent = len(line) - len(line.lstrip())
             if not any(character.isalnum() for word in words for character in word):
-                in_bullet = False
-            elif in_bullet and not bullet:
+                depth = None
+            elif depth is not None and (not bullet or indent > depth + 1):
                 items[-1] += words
             else:
                 items.append(words)
-                in_bullet = bool(bullet)
-        joined = (" ".join(words) for words in items)
-        return [item for item in joined if not re.fullmatch(rf"\W*{phrase('none')}\W*", item[:80], re.I)]
+                depth = indent if bullet else None
+        joined = [" ".join(words) for words in items]
+        says_none = re.compile(rf"\W*{phrase('none')}\s*(?:$|[.,;:()!—–。，（]|- )", re.I)
+        # What follows "none" is its explanation.
+        return list(takewhile(lambda item: not says_none.match(item[:80]), joined))
 
 
 def turn_ids(text: str) -> list[str]:
@@ -56,6 +60,8 @@ def turn_ids(text: str) -> list[str]:
 def read(reply: Reply, form: tuple[Field, ...], options: tuple[str, ...] = ()) -> Answer:
     spoken = _without_thinking("\n".join(reply.text.lstrip("\ufeff").splitlines())).strip()
     answer = Answer(reply, spoken, _fields(spoken, form))
+    if len(form) == 1 and not answer.fields:
+        answer.fields = {form[0].label: [spoken]}  # with one field, its label adds nothing
     answer.option = _agreed(answer.fields.get("OPTION", []), lambda text: read_option(text, options))
     answer.confidence = _agreed(answer.fields.get("CONFIDENCE", []), read_confidence)
     votes = {"OPTION": answer.option, "CONFIDENCE": answer.confidence}
@@ -155,4 +161,4 @@ def _split(lines: list[str], form: tuple[Field, ...]) -> dict[str, list[str]]:
                 # What follows may be written in another seat's name, so it cannot replace a field already given.
                 closed = set(found)
             current.append(line)
-    return {label: ["\n".join(value).strip() for value in values] for label, values in found.items()}
+    return {label: ["\n".join(value).strip("\n") for value in values] for label, values in found.items()}

@@ -91,8 +91,10 @@ class Parent(Struct):
     id: str
     facts: list[str]
     conclusion: str
+    crux: str
     dissent: list[str]
     option: str | None
+    votes: dict[str, str | None]  # each seat's final option, by its letter
 
 
 class Config(Stored):

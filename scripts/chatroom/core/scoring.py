@@ -26,10 +26,12 @@ def concession(turn: Turn, turns: dict[str, Turn]) -> Concession | None:
     """A concession counts only if it names a real earlier turn of another seat, and says what is conceded."""
     text = turn.answer.text("CONCESSION")
     cited = cited_turn(turn, "CONCESSION", turns)
-    if not cited or re.match(rf"\W*{phrase('none')}\s*(?:[.,;:(，。—–-]|$)", text[:80], re.I):
+    if not cited:
         return None
     statement = re.sub(rf"^\[?{TURN_ID.pattern}\]?[\s:,-]*", "", text)
     what, *why = re.split(phrase("because"), statement, maxsplit=1, flags=re.I)
+    if not why:
+        what, *why = re.split(r"(?<=\w\w)[.;:] | [—–] |[。；]", statement, maxsplit=1)
     if not (what or why):
         return None
     return Concession(turn.round, turn.seat.name, turn.id, cited.id, what.strip(" ,;，"), "".join(why).strip(" ,:"))
@@ -91,7 +93,7 @@ def scores(played: Round, evidence: Evidence) -> list[Score]:
     rated = _ratings("\n".join(played.judgement.fields.get("SCORES", []))) if played.judgement else {}
     found = []
     for turn in played.usable:
-        ratings = rated.get(turn.id, {})
+        ratings = {"concession": 0.0, "rebuttal": 0.0} | rated.get(turn.id, {})  # a judge may call these N/A
         if set(ratings) != set(WEIGHTS):
             continue
         cited = [each.verified for each in evidence.of_turn(turn) if each.kind != "turn"]

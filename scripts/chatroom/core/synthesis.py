@@ -3,9 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from chatroom.core import rules
-from chatroom.core.catalog import phrase
-from chatroom.core.citations import Evidence, contains, searchable
+from chatroom.core import claims
+from chatroom.core.citations import Evidence
 from chatroom.core.parse import turn_ids
 from chatroom.core.state import State
 
@@ -38,41 +37,18 @@ def checked(state: State, evidence: Evidence) -> Synthesis | None:
     result = Synthesis(off_topic=[each for each in turn_ids(answer.text("OFF TOPIC")) if each in evidence.turns])
     for label in PROSE:
         sentences = re.split(r"(?<=[.!?] )|(?<=[。！？])", answer.text(label))
-        kept = [sentence for sentence in sentences if not _overstates(sentence, state, evidence, shared_point=False)]
+        kept = [sentence for sentence in sentences if not claims.contradicted(sentence, state)]
         result.dropped += len(sentences) - len(kept)
         if text := "".join(kept).strip():
-            result.parts[label] = [Item(text, all(each.verified for each in evidence.check([text])))]
+            cited = all(each.verified for each in evidence.check([text]))
+            result.parts[label] = [Item(text, cited and not claims.unsupported(text, state))]
     for label in LISTS:
-        for text in answer.items(label)[:20]:
-            text = re.sub(
-                r"^(\[r\d+\.\w\]) (?=[A-Z][a-z ])(.+)", r"\2 \1", text
-            )  # a citation reads better after its claim
-            false = not all(each.verified for each in evidence.check([text]))
-            if false or _overstates(text, state, evidence, shared_point=True):
+        for item in answer.items(label)[:20]:
+            # A citation reads better after its claim.
+            text = re.sub(r"^(\[r\d+\.\w\]) (?=[A-Z][a-z ])(.+)", r"\2 \1", item)
+            if claims.contradicted(text, state) or not all(each.verified for each in evidence.check([text])):
                 result.dropped += 1
             else:
-                result.parts.setdefault(label, []).append(Item(text, label not in MUST_CITE or bool(turn_ids(text))))
+                cited = label not in MUST_CITE or bool(turn_ids(text))
+                result.parts.setdefault(label, []).append(Item(text, cited and not claims.unsupported(text, state)))
     return result
-
-
-def _overstates(text: str, state: State, evidence: Evidence, shared_point: bool) -> bool:
-    """Whether the text claims more agreement than the votes show."""
-    outcome = rules.tally(state.played[-1], state.config).outcome
-
-    def claims(kind: str) -> bool:
-        found = re.finditer(phrase(kind), text, re.I)
-        return any(
-            not re.search(phrase("negation"), text[max(each.start() - 25, 0) : each.start()], re.I) for each in found
-        )
-
-    if outcome == "deadlock" and claims("majority"):
-        return True
-    if outcome in ("consensus", "agreement") or not claims("unanimity"):
-        return False
-    # Seats that split on the option may still share a lesser point, if each of them is cited for it.
-    cited = {evidence.turns[each].seat.letter for each in turn_ids(text) if each in evidence.turns}
-    words = searchable(text)
-    names_option = re.search(rf"(?i:{phrase('option')})\s*[A-Z]\b", text) or any(
-        contains(words, option) for option in state.options
-    )
-    return not shared_point or len(cited) < state.config.agents or bool(names_option)

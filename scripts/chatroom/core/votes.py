@@ -10,6 +10,7 @@ NEW = "NEW"
 LONGEST_VOTE = 400
 
 _NUMBER = r"\d+(?:[.,]\d+)?"
+_ARROW = r"(?:→|-+>|=>|⇒)"
 _DASH = r"\s*(?:-|–|—|~|to|or|a|o|到|至)\s*"
 
 
@@ -26,7 +27,7 @@ def read_confidence(text: str) -> float | None:
     line = _first_line(text).lower()
     scale = rf"\s*(?:%|(?:/|{phrase('out_of')})\s*\d+)"
     # "6 → 9" and "up from 6 to 9" mean 9. In "6, down from 8" the first number stands.
-    line = re.sub(rf"^(?:{_NUMBER}(?:{scale})?\s*(?:→|-+>|=>|⇒)\s*)+", "", line)
+    line = re.sub(rf"^(?:{_NUMBER}(?:{scale})?(?: ?\([^)]*\))?\s*{_ARROW}\s*)+", "", line)
     line = re.sub(rf"^[^\d,;]{{0,20}}?{phrase('from')}\s*{_NUMBER}(?:{scale})?{_DASH}(?=\d)", "", line)
     span = rf"(?P<low>{_NUMBER})(?:(?! - \d+ [a-z]){_DASH}(?P<high>{_NUMBER}))?"
     found = re.match(rf"(?P<lead>\D{{0,30}}?){span}(?P<scale>{scale})?(?P<rest>.*)", line)
@@ -35,7 +36,8 @@ def read_confidence(text: str) -> float | None:
     lead, rest = found["lead"], found["rest"]
     if re.search(rf"{phrase('negation')}|{phrase('because')}|{phrase('from')}|-$|[<>]|[,;] *\w", lead):
         return None
-    alone = not re.match(r"\s*[^\W分]", rest) or re.match(rf"\s*(?:{phrase('because')}|{phrase('with')})", rest)
+    goes_on = "|".join(map(phrase, ("because", "with", "after_score")))
+    alone = not re.match(r"\s*[^\W分]", rest) or re.match(rf"\s*(?:{goes_on})", rest)
     # A bare number among words is more likely a count or a turn id than a vote.
     if not found["scale"] and not (alone and re.fullmatch(rf"(?:{phrase('about')}|\w+ ?[(:,-]|\W)*", lead)):
         return None
@@ -52,7 +54,7 @@ def read_confidence(text: str) -> float | None:
     return round(value, 2) if 1 <= value <= 10 else None
 
 
-def _named(line: str, options: dict[str, str]) -> tuple[str, str] | None:
+def named_option(line: str, options: dict[str, str]) -> tuple[str, str] | None:
     """The option whose whole name opens the line, and what follows it."""
     for letter, name in sorted(options.items(), key=lambda option: -len(option[1])):
         name = _first_line(name).rstrip(".")
@@ -63,16 +65,27 @@ def _named(line: str, options: dict[str, str]) -> tuple[str, str] | None:
 
 def read_option(text: str, listed: tuple[str, ...]) -> str | None:
     options = lettered(listed)
-    line = re.sub(rf"^{phrase('choose')}\s*", "", _first_line(text), flags=re.I)
+    line = _first_line(text)
+    # In "A → B" and "A before, now B" the later vote stands.
+    later = re.split(rf"{_ARROW}|{phrase('now')}", line, flags=re.I)[-1].strip()
+    return (later != line and _one_option(later, options)) or _one_option(line, options)
+
+
+def _one_option(line: str, options: dict[str, str]) -> str | None:
+    line = re.sub(rf"^{phrase('choose')}\s*", "", line, flags=re.I)
     ends = rf"\s*(?:$|[.,:;()\[\]!。—–]|-\s|{phrase('because')}|{phrase('with')})"
-    named = _named(line, options)
+    joins = " .,:()[]-—–="
+    named = named_option(line, options)
     if named and len(options[named[0]]) > 1 and re.match(ends, named[1], re.I):
         choice, rest = named
-    elif re.match(rf"\W?{phrase('new')}", line, re.I):
-        return None if re.match(r"\W?NEW (?:or|and) ", line) else NEW
+    elif new := re.match(rf"\W?{phrase('new')}(.*)", line, re.I):
+        named = named_option(new[1].lstrip(joins), options)
+        if named and not named[1].strip(joins):
+            return named[0]  # it is no longer new
+        return None if re.match(rf"\s*{phrase('or')}", new[1]) else NEW
     elif found := re.match(rf"(?:{phrase('option')}\s*)?[(\[]?([a-z])(?![a-z0-9'’])", line, re.I):
         choice, rest = found[1].upper(), line[found.end() :]
-        named = _named(rest.lstrip(" .:()[]-—–="), options)
+        named = named_option(rest.lstrip(joins), options)
         if named and named[0] != choice:
             return None
         if named:
@@ -82,6 +95,6 @@ def read_option(text: str, listed: tuple[str, ...]) -> str | None:
     else:
         return None
     second = re.match(rf"[\s,.()]*(?:{phrase('or')}|[/+&,])\s*(?:{phrase('option')}\s*)?(.*)", rest, re.I)
-    if second and (re.match(r"[B-HJ-Z]\b|[A-Za-z]\W*$", second[1]) or _named(second[1], options)):
+    if second and (re.match(r"[B-HJ-Z]\b|[A-Za-z]\W*$", second[1]) or named_option(second[1], options)):
         return None
     return choice if choice in options else None

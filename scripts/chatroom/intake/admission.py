@@ -32,12 +32,12 @@ def check_window(debate: Debate, estimate: cost.Estimate) -> None:
 
 def check_affordable(debate: Debate, estimate: cost.Estimate) -> None:
     budget = debate.config.budget
-    needed = max(estimate.priced_usd, estimate.first_reservation)
-    if budget is not None and needed > budget:
-        reserved = f", and its first call reserves ${needed:.2f}" if needed > estimate.priced_usd else ""
+    if budget is not None and max(estimate.priced_usd, estimate.budget_to_start) > budget:
+        reserves = f", but needs ${estimate.budget_to_start:.2f} to cover its first calls at their worst"
         raise BadInput(
-            f"This debate should cost about ${estimate.priced_usd:.2f}{reserved}, "
-            f"which is over the budget of ${budget:g}. Raise it with --budget {math.ceil(needed * 1.25)}."
+            f"This debate should cost about ${estimate.priced_usd:.2f}{reserves * (estimate.priced_usd <= budget)}, "
+            f"which is over the budget of ${budget:g}. "
+            f"Raise it with --budget {math.ceil(estimate.budget_to_finish * 1.25)}."
         )
 
 

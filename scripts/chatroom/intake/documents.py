@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -28,7 +29,7 @@ def read_bytes(path: Path | str, limit: int = MOST_BYTES) -> bytes:
         if path == "-":
             content = sys.stdin.buffer.read(limit + 1)
         else:
-            with Path(path).expanduser().open("rb") as file:
+            with open(os.path.expanduser(path), "rb") as file:
                 content = file.read(limit + 1)
     except OSError as error:
         raise Unreadable(path, (error.strerror or "unreadable").lower()) from error
@@ -116,7 +117,9 @@ def _minutes(text: str, suffix: str) -> Iterator[Section]:
 
     minutes: dict[str, tuple[str, list[str]]] = {}
     last = ""
-    for caption in webvtt.from_buffer(io.StringIO("\n".join(map(str.strip, text.lstrip().split("\n")))), format=suffix[1:]).captions:
+    for caption in webvtt.from_buffer(
+        io.StringIO("\n".join(map(str.strip, text.lstrip().split("\n")))), format=suffix[1:]
+    ).captions:
         _, lines = minutes.setdefault(caption.start[:5], (caption.start[:8], []))
         for line in filter(None, map(str.strip, caption.text.splitlines())):
             # Automatic captions repeat each line as it scrolls.

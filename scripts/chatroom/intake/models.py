@@ -56,7 +56,7 @@ def _model(name: str) -> Model:
             embedded["repository"].split("/")[1], "local", embedded["repository"], embedded["window"], _FREE, True
         )
     if prefix == "local":
-        return _gguf(Path(rest).expanduser())
+        return _gguf(Path(os.path.expanduser(rest)))
     if prefix == "openai" and rest:
         url = os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com/v1"
         return Model(name, "openai", rest, *_listing(rest, provider_api_url=url))

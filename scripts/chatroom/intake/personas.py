@@ -1,5 +1,6 @@
 """Personas and modes: the shipped ones, and the user's own files."""
 
+import os
 import re
 import unicodedata
 from pathlib import Path
@@ -35,15 +36,15 @@ def _locate(name: str, kind: str) -> Path:
     shipped = catalog.names(f"{kind}s")
     if name.lower() in shipped:
         return catalog.PROMPTS / f"{kind}s" / f"{name.lower()}.yaml"
-    if Path(name).expanduser().is_file():
-        return Path(name).expanduser()
+    if os.path.isfile(path := os.path.expanduser(name)):
+        return Path(path)
     raise BadInput(f"Unknown {kind} {name!r}. Use one of {', '.join(shipped)}, or the path of a {kind} file.")
 
 
 def _yaml(text: str, path: Path) -> Any:
     try:
         return yaml.safe_load(text)
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, ValueError) as error:
         raise BadInput(f"{path} is not valid YAML: {error}".replace('in "<unicode string>", ', "at ")) from error
 
 

@@ -1,5 +1,7 @@
 """Builds the child of a finished debate: the same seats, the old conclusion, and a new fact."""
 
+import re
+
 from msgspec.structs import replace
 
 from chatroom.core import rules
@@ -26,9 +28,11 @@ def child_of(state: State, fact: str) -> Debate:
         for turn in state.played[-1].usable
         if turn.option != result.option
     ]
-    conclusion = f"{result.outcome}{chosen}. {synthesis.text('RECOMMENDATION', 'CONCLUSION', 'CRUX')}"
+    conclusion = f"{result.outcome}{chosen}. {synthesis.text('RECOMMENDATION', 'CONCLUSION')}"
     # The parent's turn ids would be mistaken for the child's.
-    conclusion, *dissent = (TURN_ID.sub("an earlier turn", text) for text in (conclusion, *dissent))
+    cited = re.compile(rf" ?\[(?:{TURN_ID.pattern}[, ]*)+\]|{TURN_ID.pattern}")
+    conclusion, crux, *dissent = (cited.sub("", text) for text in (conclusion, synthesis.text("CRUX"), *dissent))
+    votes = {turn.seat.letter: turn.option for turn in state.played[-1].usable}
     facts = [*(config.parent.facts if config.parent else []), clean(fact)]
     child = replace(
         config,
@@ -38,6 +42,6 @@ def child_of(state: State, fact: str) -> Debate:
         candidates=[],
         options=state.options,
         solo=False,
-        parent=Parent(config.id, facts, conclusion, dissent, result.option),
+        parent=Parent(config.id, facts, conclusion, crux, dissent, result.option, votes),
     )
     return Debate(child, state.debate.context)

@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -22,11 +22,11 @@ class Row:
     answer: str | None  # the letter of the right option
 
 
-def read_rows(path: Path) -> list[Row]:
+def read_rows(path: Path, default_options: Sequence[str] = ()) -> list[Row]:
     text = read_text(path)
     is_json = text.lstrip().startswith("{") or path.suffix.lower() in (".json", ".jsonl", ".ndjson")
     records = _json_lines(text, path) if is_json else _table(text, path)
-    rows = [_row(line, record, path) for line, record in records]
+    rows = [_row(line, record, path, default_options) for line, record in records]
     if not rows:
         raise BadInput(f"{path} has no questions.")
     return rows
@@ -72,7 +72,7 @@ def _records(
         raise BadInput(f"{path}, line {line}: {error}.") from error
 
 
-def _row(line: int, record: dict[str, Any], path: Path) -> Row:
+def _row(line: int, record: dict[str, Any], path: Path, default_options: Sequence[str]) -> Row:
     def bad(cause: str) -> BadInput:
         return BadInput(f"{path}, line {line}: {cause}.")
 
@@ -82,7 +82,7 @@ def _row(line: int, record: dict[str, Any], path: Path) -> Row:
         return "" if value is None else str(value).strip()
 
     question, context, answer = (text(record.get(name), name) for name in ("question", "context", "answer"))
-    listed = record.get("options") or []
+    listed = record.get("options") or list(default_options)
     if isinstance(listed, str):
         try:
             listed = json.loads(listed) if listed.lstrip().startswith("[") else listed.split("|")

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -11,10 +12,10 @@ from chatroom.intake.documents import read_text
 
 _TOOL_FOLDERS = {".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", "venv", ".tox", ".terraform"}
 _SECRET = re.compile(
-    r"(?:^|/)(?:\.env(?:\.(?!example$|sample$|template$)[^/]*|rc)?|[^/]*\.env|id_(?:rsa|dsa|ecdsa|ed25519)[^/.]*"
-    r"|\.(?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)|kubeconfig|\.(?:ssh|aws|gnupg|kube)(?:/.*)?"
-    r"|(?:credentials?|secrets?)(?:\.(?:json|ya?ml|toml|ini|txt))?"
-    r"|[^/]*\.(?:pem|key|p12|pfx|ppk|jks|keystore|kdbx|tfstate|tfvars))$",
+    r"(?:^|/)(?:\.env(?:[._-](?!example$|sample$|template$)[^/]*|rc)?|\.dev\.vars|[^/]*\.env|id_(?:rsa|dsa|ecdsa|ed25519)[^/.]*"
+    r"|\.(?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)|kubeconfig|\.(?:ssh|aws|gnupg|kube|docker)(?:/.*)?"
+    r"|(?:credentials?|secrets?)(?:(?:\.\w+)?\.(?:json|ya?ml|toml|ini|txt))?"
+    r"|[^/]*\.(?:pem|key|p12|pfx|ppk|jks|keystore|kdbx|tf(?:state|vars)(?:\.\w+)?))$",
     re.I,
 )
 
@@ -27,7 +28,15 @@ def is_secret(path: str) -> bool:
 
 def _rules_in(folder: Path) -> Rules:
     files = [path for path in (folder / ".git/info/exclude", folder / ".gitignore") if os.path.isfile(path)]
-    return [(os.path.join(folder, ""), GitIgnoreSpec.from_lines(read_text(path).split("\n"))) for path in files]
+    return [(os.path.join(folder, ""), GitIgnoreSpec.from_lines(_patterns(path))) for path in files]
+
+
+def _patterns(path: Path) -> Iterator[str]:
+    """Git passes over a line that is no pattern, such as `bin\\`."""
+    for line in read_text(path).split("\n"):
+        with suppress(ValueError, re.error):
+            GitIgnoreSpec.from_lines([line])
+            yield line
 
 
 def _inherited_rules(folder: Path) -> Rules:

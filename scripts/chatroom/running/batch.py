@@ -6,7 +6,6 @@ import re
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 from chatroom.core import cost
@@ -28,16 +27,19 @@ from chatroom.views.progress import Progress
 from chatroom.views.publish import publish_if_changed
 
 
+def _fingerprint(debate: Debate) -> bytes:
+    config = debate.config
+    return hashlib.sha256(as_json([config.question, config.options, config.solo, debate.context.files])).digest()
+
+
 class Batch:
     def __init__(
         self, store: Store, path: Path, rows: list[Row], request: Request, models: list[Model], live: bool
     ) -> None:
         self.path, self.rows, self.request, self.models = path, rows, request, models
         self.shared_context = context_files.gather(request.context)
-        # Named by what is asked, not by the budget, so that raising the budget continues the same batch.
-        asked = repr(
-            (rows, replace(request, budget=None, model=None), [model.name for model in models], self.shared_context)
-        )
+        # Named by the file and the settings, so that other rows or a higher budget continue the same batch.
+        asked = repr((replace(request, budget=None, model=None), [model.name for model in models]))
         name = (
             re.sub(r"\W+", "-", path.stem)[:40] + "-" + hashlib.sha256(asked.encode(errors="replace")).hexdigest()[:8]
         )
@@ -45,13 +47,14 @@ class Batch:
         in_flight = (self.store.root / "wave.json").exists()
         self.in_waves = (in_flight or not live) and all(model.source == "anthropic" for model in models)
         self.failures: dict[str, str] = {}
+        self.folders: list[Folder] = []  # one for each row, once the batch runs
 
     def debates(self) -> Iterator[Debate]:
         for row in self.rows:
             context = Context(files=list(self.shared_context.files))
             if row.context:
                 context_files.add(context, "context", row.context.encode(errors="replace").decode())
-            request = replace(self.request, question=row.question, options=row.options or self.request.options)
+            request = replace(self.request, question=row.question, options=row.options)
             try:
                 debate = prepare(request, self.store, self.models, context)
                 debate.config.solo = row.answer is not None
@@ -66,8 +69,12 @@ class Batch:
         path = self.store.root / "budget.json"
         return read(path, Change).budget if path.exists() else None
 
-    def folders(self) -> list[Folder]:
-        return [self.store.folder(each) for each in self.store.ids()]
+    def stored(self, debates: list[Debate]) -> list[Folder | None]:
+        """The debate that an earlier run began for each row, if the row and its context are unchanged."""
+        earlier: dict[bytes, list[Folder]] = {}
+        for folder in map(self.store.folder, reversed(self.store.ids())):
+            earlier.setdefault(_fingerprint(folder.load()), []).append(folder)
+        return [same.pop() if (same := earlier.get(_fingerprint(debate))) else None for debate in debates]
 
     def run(self, debates: list[Debate], budget: float, progress: Progress) -> str:
         """Returns why the batch is unfinished, if it was stopped as a whole."""
@@ -75,14 +82,10 @@ class Batch:
         self.store.root.mkdir(exist_ok=True)
         with locked(self.store.root / ".lock", "This batch is already running in another process."):
             write(self.store.root / "budget.json", as_json(Change(budget)))
-            existing = self.folders()
-            stamp = existing[0].id[5:20] if existing else datetime.now().strftime("%Y%m%d_%H%M%S")
-            known = {folder.id for folder in existing}
-            for number, debate in enumerate(debates, 1):
-                if f"chat_{stamp}_{number}" not in known:
-                    self.store.create(debate, f"chat_{stamp}_{number}")
-            for folder in existing:
-                pick_up(folder)
+            for debate, folder in zip(debates, self.stored(debates), strict=True):
+                self.folders.append(folder or self.store.create(debate))
+                if folder:
+                    pick_up(folder)
             try:
                 with stop_on_signal(progress) as stop:
                     asyncio.run((self._waves if self.in_waves else self._live)(budget, progress, stop))
@@ -90,17 +93,16 @@ class Batch:
             except Paused as pause:
                 return str(pause)
             finally:
-                for folder in self.folders():
+                for folder in self.folders:
                     publish_if_changed(folder, replay(folder.load()))
 
     async def _waves(self, budget: float, progress: Progress, stop: threading.Event) -> None:
         from chatroom.running.waves import Waves
 
-        self.failures = await Waves(self.store, self.models[0], budget, progress.note, stop).play()
+        self.failures = await Waves(self.store, self.models[0], budget, progress.note, stop).play(self.folders)
 
     async def _live(self, budget: float, progress: Progress, stop: threading.Event) -> None:
-        folders = self.folders()
-        purse = Purse(budget, sum(folder.load().most_spent for folder in folders))
+        folders, purse = self.folders, Purse(budget, self.store.most_spent())
         waiting = enumerate(folders, 1)
         fatal: list[str] = []
 

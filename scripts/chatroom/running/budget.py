@@ -6,10 +6,12 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from chatroom.core import cost
 from chatroom.core.prompts import Prompt
 from chatroom.core.records import Charge, Model
-from chatroom.core.state import Debate
+from chatroom.core.state import Debate, Task
 from chatroom.store import Folder
 
 _TURN_BYTES = 2500  # room kept for each turn that the synthesis will read, and for its instructions
@@ -26,10 +28,29 @@ def call_price(debate: Debate, model: Model, prompt: Prompt) -> Callable[[int], 
 
 
 def synthesis_price(debate: Debate, prompt: Prompt) -> float:
-    """What to keep back, so that a synthesis can follow the round that this prompt belongs to."""
+    """The worst case of a synthesis after the round that this prompt belongs to."""
     chair = debate.config.models[0]
     tokens = cost.most_prompt_tokens(debate, chair, prompt.shared_bytes, (debate.config.agents + 1) * _TURN_BYTES)
     return cost.worst_case(chair, tokens, cost.FEWEST_REPLY_TOKENS)
+
+
+def kept_for_synthesis(debate: Debate, task: Task, prompt: Prompt) -> float:
+    """What a call must leave, beyond its own hold for a cache miss, which nearly always comes back."""
+    if task.kind == "synthesis" or not debate.replies:
+        return 0
+    return max(synthesis_price(debate, prompt) - 0.9 * call_price(debate, task.model, prompt)(0), 0)
+
+
+def round_price(debate: Debate, number: int) -> float:
+    """What a round like this one costs with the context cached."""
+    models = {model.name: model for model in debate.config.models}
+    total = 0.0
+    for key, reply in debate.replies.items():
+        if key.startswith(f"r{number}.") and (usage := reply.usage) and reply.model in models:
+            if number == 1:
+                usage = replace(usage, cache_write=0, cache_read=usage.cache_read + usage.cache_write)
+            total += cost.cost(models[reply.model], usage) or 0
+    return total
 
 
 @dataclass

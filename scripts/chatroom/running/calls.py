@@ -13,7 +13,7 @@ from chatroom.core import cost
 from chatroom.core.prompts import Prompt
 from chatroom.core.records import Model, Reply, Usage
 from chatroom.core.state import Debate, Task
-from chatroom.running.budget import OverBudget, Purse, synthesis_price
+from chatroom.running.budget import OverBudget, Purse, kept_for_synthesis
 from chatroom.sources.base import Fault, Source
 from chatroom.store import Folder
 
@@ -131,8 +131,7 @@ class Caller:
 
     async def _send(self, task: Task, prompt: Prompt, most: int, on_start: Callable[[float], None]) -> None:
         model, line = task.model, self.lines[task.model]
-        # Until something has been said there is no synthesis to save for.
-        keep = synthesis_price(self.debate, prompt) if self.debate.replies and task.kind != "synthesis" else 0
+        keep = kept_for_synthesis(self.debate, task, prompt)
         known: Usage | None = None
 
         def started(usage: Usage | None) -> None:

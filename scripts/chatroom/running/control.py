@@ -34,18 +34,24 @@ def pick_up(folder: Folder, close: bool = False) -> State:
     return replay(debate)
 
 
+def resume_words(state: State) -> list[str]:
+    more = ["--budget", f"{2 * (state.config.budget or 0):g}"] if state.debate.halt == "budget" else []
+    return ["resume", state.config.id, *more]
+
+
 def unfinished(folder: Folder, state: State, trouble: BaseException | None = None) -> ChatroomError:
     """Why a debate ended short, and the command that continues it."""
-    debate, resume = state.debate, ["resume", folder.id]
+    debate = state.debate
     if isinstance(trouble, OSError):
         cause = f"could not write {trouble.filename}: {trouble.strerror}"
     elif trouble:
         cause = str(trouble).rstrip(".")
     elif debate.halt == "budget":
         cause = f"the budget of ${debate.config.budget:g} cannot cover more"
-        resume += ["--budget", f"{2 * (debate.config.budget or 0):g}"]
+        if held := sum(charge.most_usd for charge in debate.charges.values()):
+            cause += f" (calls that broke off are counted at their worst case, ${held:.2f})"
     else:
         cause = "it was stopped" if debate.halt == "stopped" else state.stuck or "it was summed up early"
-    message = f"{folder.id} is paused: {cause}. To continue: {command(folder.store, *resume)}"
+    message = f"{folder.id} is paused: {cause}. To continue: {command(folder.store, *resume_words(state))}"
     set_up_is_wrong = not getattr(trouble, "passing", True) and not debate.replies and not debate.most_spent
     return BadInput(message) if set_up_is_wrong else Paused(message)

@@ -127,7 +127,7 @@ def _reply(claim: Claim, event: dict[str, Any]) -> Reply:
     usage = Usage(*(sum(each["usage"].get(name) or 0 for each in messages.values()) for name in names))
     # After `max_tokens` the hook is given only the last piece.
     pieces = [_text_of(each) for each in said if each.get("stop_reason") == "max_tokens"]
-    return Reply(claim.task, "".join([*pieces, text]), usage=usage if said else None)
+    return Reply(claim.task, "".join([*pieces, text]), said[-1]["model"] if said else "", usage=usage if said else None)
 
 
 def _note_failure(folder: Folder, claim: Claim, event: dict[str, Any]) -> None:

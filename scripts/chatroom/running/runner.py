@@ -15,7 +15,7 @@ from chatroom.core.records import Model, Reply
 from chatroom.core.state import Debate, State, Task
 from chatroom.errors import BadInput, Paused
 from chatroom.research.desk import Desk
-from chatroom.running.budget import OverBudget, Purse, synthesis_price
+from chatroom.running.budget import OverBudget, Purse, round_price, synthesis_price
 from chatroom.running.calls import Caller, Halted, Line, open_lines
 from chatroom.running.control import unfinished
 from chatroom.sources.base import Fault
@@ -132,11 +132,7 @@ class Runner:
         task = next((task for task in state.due if task.round > number), None)
         if not (task and number) or any(key.startswith(f"r{number + 1}.") for key in self.debate.replies):
             return True
-        last_round = sum(
-            reply.cost_usd or 0 for key, reply in self.debate.replies.items() if key.startswith(f"r{number}.")
-        )
-        # One worst case for the round's last call, and one for the synthesis.
-        needed = last_round + 2 * synthesis_price(self.debate, prompts.build(state, task))
+        needed = round_price(self.debate, number) + synthesis_price(self.debate, prompts.build(state, task))
         return not needed or self.purse.spent + needed <= self.purse.cap
 
     async def answer(self, state: State, task: Task) -> None:

@@ -36,7 +36,7 @@ def start(store: Store, debate: Debate) -> Folder:
         except BadInput:
             break
         same = replace(old.config, id="", created="") == replace(debate.config, id="", created="")
-        if same and old.context == debate.context and not old.halt and not replay(old).done:
+        if same and old.context.files == debate.context.files and not old.halt and not replay(old).done:
             return newest
     return store.create(debate)
 
@@ -108,10 +108,9 @@ def submit(folder: Folder, debate: Debate, reply: Reply) -> None:
     if reply.task not in debate.replies:
         # A reply that was on its way when the debate was stopped is kept.
         due = replay(debate).due + replay(Debate(debate.config, debate.context, debate.replies, memo=debate.memo)).due
-        task = next((task for task in due if task.key == reply.task), None)
-        if not task:
+        if all(task.key != reply.task for task in due):
             raise BadInput(f"{folder.id}.{reply.task} is not due. Run `next` to see what is.")
-        reply.model = reply.model or ("host" if task.kind in HOST_KINDS else task.model.name)
+        reply.model = reply.model or "host"  # only the hooks can tell which model really answered
         reply.cost_usd = None
         try:
             folder.put(debate, reply)

@@ -11,6 +11,7 @@ from typing import Any
 
 import anthropic
 import httpx2
+from anthropic.types.messages import MessageBatchResult
 
 from chatroom.core import cost, prompts
 from chatroom.core.engine import replay
@@ -19,7 +20,7 @@ from chatroom.errors import Paused
 from chatroom.running import calls
 from chatroom.running.budget import call_price
 from chatroom.sources import claude
-from chatroom.store import Store, as_json, read, write
+from chatroom.store import Folder, Store, as_json, read, write
 
 MOST_REQUESTS = 20_000
 MOST_BYTES = 50_000_000  # the API takes 256 MB, but a wave is held in memory
@@ -40,6 +41,13 @@ class Wave(Stored):
         return f"{self.token}-{hashlib.sha256(f'{debate_id}.{key}'.encode()).hexdigest()[:24]}"
 
 
+def _outcome(result: MessageBatchResult) -> Reply | tuple[str, str]:
+    """The reply, or the kind of failure and its message."""
+    if result.type == "succeeded":
+        return claude.as_reply([result.message])
+    return (result.error.error.type, result.error.error.message) if result.type == "errored" else (result.type, "")
+
+
 class Waves:
     def __init__(
         self, store: Store, model: Model, budget: float, note: Callable[[str], None], stop: threading.Event
@@ -52,10 +60,10 @@ class Waves:
         self.tries: dict[tuple[str, str], int] = {}
         self.failures: dict[str, str] = {}
 
-    async def play(self) -> dict[str, str]:
+    async def play(self, folders: list[Folder]) -> dict[str, str]:
         """Returns why each debate that failed did so."""
         try:
-            while not self.stop.is_set() and (wave := await self.in_flight() or await self.submit()):
+            while not self.stop.is_set() and (wave := await self.in_flight() or await self.submit(folders)):
                 await self.collect(wave)
         except (anthropic.APIError, httpx2.HTTPError) as error:
             raise Paused(str(self.source.fault(self.model, error))) from error
@@ -82,21 +90,23 @@ class Waves:
             return None
         return wave
 
-    async def submit(self) -> Wave | None:
+    async def submit(self, folders: list[Folder]) -> Wave | None:
         """As many debates as the budget can hold at their worst case. The rest follow in a later wave."""
-        folders = [self.store.folder(each) for each in self.store.ids()]
-        room = self.budget - sum(folder.load().most_spent for folder in folders)
+        room = self.budget - self.store.most_spent()
         wave, size = Wave(secrets.token_hex(6), time.time(), {}), 0
         requests: list[Any] = []
         for folder in (folder for folder in folders if folder.id not in self.failures):
             state = replay(folder.load())
             # Calls in a batch run in any order, so a cache write would often go unread.
             due = [(task, replace(prompts.build(state, task), cached_blocks=0)) for task in state.due]
-            held = {
-                task.key: call_price(state.debate, task.model, prompt)(cost.most_reply_tokens(prompt))
-                * cost.BATCH_DISCOUNT
-                for task, prompt in due
-            }
+            prices = {task.key: call_price(state.debate, task.model, prompt) for task, prompt in due}
+            most = max((cost.most_reply_tokens(prompt) for _, prompt in due), default=0)
+            while True:
+                held = {key: price(most) * cost.BATCH_DISCOUNT for key, price in prices.items()}
+                # With the last of the money, shorter replies are better than none.
+                if requests or sum(held.values()) <= room or most <= cost.FEWEST_REPLY_TOKENS:
+                    break
+                most = max(most // 2, cost.FEWEST_REPLY_TOKENS)
             if due and (sum(held.values()) > room or size > MOST_BYTES or len(requests) > MOST_REQUESTS):
                 if not requests:
                     raise Paused(f"the budget of ${self.budget:g} cannot cover more; raise it with --budget")
@@ -104,7 +114,7 @@ class Waves:
             room -= sum(held.values())
             for task, prompt in due:
                 size += prompt.shared_bytes + prompt.own_bytes
-                params = claude.request(task.model, prompt, cost.most_reply_tokens(prompt))
+                params = claude.request(task.model, prompt, most)
                 requests.append({"custom_id": wave.custom_id(folder.id, task.key), "params": params})
                 wave.tasks[folder.id] = held
         if not requests:
@@ -125,16 +135,14 @@ class Waves:
         return True
 
     async def collect(self, wave: Wave) -> None:
-        if not wave.batch_id or not await self.ended(wave.batch_id):
-            return
-        results: dict[str, Reply | tuple[str, str]] = {}
-        async for each in await self.batches.results(wave.batch_id):
-            if each.result.type == "succeeded":
-                results[each.custom_id] = claude.as_reply([each.result.message])
-            elif each.result.type == "errored":
-                results[each.custom_id] = (each.result.error.error.type, each.result.error.error.message)
-            else:
-                results[each.custom_id] = (each.result.type, "")
+        try:
+            if not wave.batch_id or not await self.ended(wave.batch_id):
+                return
+            results = {
+                each.custom_id: _outcome(each.result) async for each in await self.batches.results(wave.batch_id)
+            }
+        except anthropic.NotFoundError:
+            results = {}  # results are kept for 29 days
         for debate_id, held in wave.tasks.items():
             folder = self.store.folder(debate_id)
             debate = folder.load()

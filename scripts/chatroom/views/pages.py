@@ -12,7 +12,9 @@ from chatroom.core.catalog import PROMPTS
 from chatroom.views.report import Report, wording
 from chatroom.views.text import markdown, one_line, printable
 
-_CITED_TURN = re.compile(r"(?:\\\[)?(?<![\w/.])(r\d{1,2}\.[A-T])\b(?:\\\])?")
+_CITED_TURN = re.compile(
+    r"(?:(?<!\\)\[(?=r\d\d?\.[A-T]\]))?(?<![\w/.\\])(r\d\d?\.[A-T])\b(?:(?<=\[r\d\..)\]|(?<=\[r\d\d\..)\])?"
+)
 _HUES = (212, 28, 150, 300, 55, 0, 180, 260, 95, 335)
 
 
@@ -30,8 +32,8 @@ def _linked(context: Context, text: str) -> Markup:
     def link(found: re.Match[str]) -> str:
         if found[1] not in context["report"].evidence.turns:
             return found[0]
-        # The space keeps a "!" before the link from turning it into an image.
-        space = " " if found.string[: found.start()][-1:] == "!" else ""
+        # The space keeps a "!" from making the link an image, and two links from running together.
+        space = " " if found.string[: found.start()].endswith(("!", "]")) else ""
         return f"{space}[{found[1]}]({context['transcript']}#{anchor(found[1])})"
 
     pieces = re.split(r"((?<!\\)`[^`]*`)", markdown(text))
@@ -39,7 +41,7 @@ def _linked(context: Context, text: str) -> Markup:
 
 
 def _quoted(text: str) -> Markup:
-    lines = (re.sub(r"^\\- ", "- ", markdown(line)) for line in text.strip().splitlines())
+    lines = (re.sub(r"^\\- ", "- ", markdown(line)) for line in text.replace("**", "").strip().splitlines())
     # A blank line ends a list; two trailing spaces keep each other line on its own.
     return Markup(re.sub(r"(?m)^(> - .*\n)(?=> [^- ])", r"\1>\n", "\n".join(f"> {line}  " for line in lines)))
 

@@ -1,5 +1,6 @@
 """What a report says, as plain text in the debate's language. Templates only lay it out."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -121,14 +122,17 @@ class Report:
         return self.said(turn, "POSITION", "REFINED PROPOSAL", "PROPOSAL", "DISAGREEMENTS")
 
     def speakers(self, text: str) -> str:
-        turns = [self.evidence.turns[each] for each in turn_ids(text)]
-        return "; ".join(f"{turn.seat.name}, {self.t('round', number=turn.round)}" for turn in turns)
+        rounds: dict[str, list[str]] = {}
+        for turn in (self.evidence.turns[each] for each in turn_ids(text)):
+            rounds.setdefault(turn.seat.name, []).append(str(turn.round))
+        return "; ".join(f"{name}, {self.t('round', number=', '.join(numbers))}" for name, numbers in rounds.items())
 
     @cached_property
     def sides(self) -> list[Side]:
         """Every final position, smallest side first, unless all are the same."""
         groups: dict[str, list[Turn]] = {}
-        for turn in self.state.played[-1].usable:
+        # A dissenter whose last turn was lost is still heard.
+        for turn in {turn.seat.letter: turn for played in self.state.played for turn in played.usable}.values():
             groups.setdefault(turn.id if turn.option == NEW else turn.option or "", []).append(turn)
         leader = self.tally.option
         sides = [
@@ -140,11 +144,11 @@ class Report:
     @property
     def changes(self) -> list[str]:
         lines = []
-        if self.tally.outcome in ("consensus", "agreement"):
-            opening = rules.tally(self.state.played[0], self.config)
-            lines.append(
-                self.t("blind" if (opening.option, opening.votes) == (self.tally.option, self.tally.votes) else "later")
-            )
+        if self.tally.outcome in ("consensus", "agreement") and not self.config.parent:
+            opening = {turn.option for turn in self.state.played[0].usable}
+            lines.append(self.t("blind" if opening == {self.tally.option} else "later"))
+        since_parent = self._since_parent()
+        lines += since_parent
         switches = rules.switches(self.state)
         for switch in switches:
             before, after = switch.before, switch.after
@@ -156,11 +160,24 @@ class Report:
             else:
                 why = self.t("refiled" if before.filed else "unexplained")
             lines.append(f"{self.t('switch', agent=after.seat.name, turn=after.id, **names)} ({why})")
-        if not switches:
+        if not (switches or since_parent):
             lines.append(self.t("no_switch"))
         if filed := [turn.id for turn in self.evidence.turns.values() if turn.filed]:
             lines.append(f"† {self.t('filed')}: {', '.join(filed)}")
         return lines
+
+    def _since_parent(self) -> list[str]:
+        votes = self.config.parent.votes if self.config.parent else {}
+        return [
+            self.t("switch", agent=turn.seat.name, turn=turn.id, before=self.option_name(before), after=self.vote(turn))
+            for turn in self.state.played[0].usable
+            if (before := votes.get(turn.seat.letter)) and before != turn.option
+        ]
+
+    @property
+    def amendments(self) -> list[str]:
+        changes = ((turn, self.said(turn, "AMENDMENT")) for turn in self.state.played[-1].usable)
+        return [f"{self.t('amendment', agent=turn.seat.name, text=text)} {turn.id}" for turn, text in changes if text]
 
     @cached_property
     def concessions(self) -> list[scoring.Concession]:
@@ -192,7 +209,7 @@ class Report:
         ]
         checked_lines = (each for turn in self.evidence.turns.values() for each in self.evidence.of_turn(turn))
         if places := list(dict.fromkeys(each.text for each in checked_lines if each.kind == "line" and each.verified)):
-            lines.append(", ".join(places))
+            lines.append(", ".join(sorted(places, key=lambda place: re.sub(r"\d+", lambda n: n[0].zfill(8), place))))
         if uncited := len(self.evidence.findings) - len(cited):
             lines.append(self.t("uncited", count=uncited))
         return lines
@@ -206,7 +223,7 @@ class Report:
             if turn.excluded:
                 lines.append(f"{turn.seat.name} {turn.id}: {self.vote(turn)}")
             elif doubtful := [one_line(each.text, 80) for each in self.evidence.of_turn(turn) if not each.verified]:
-                lines.append(f"{turn.seat.name} {turn.id}, {self.t('unverified')}: {'; '.join(doubtful[:5])}")
+                lines.append(f"{turn.seat.name} {turn.id}, {self.t('not_found')}: “{'”, “'.join(doubtful[:5])}”")
         for each in (lookup for lookup in state.lookups if lookup.error and lookup.task.seat):
             assert each.task.seat
             lines.append(self.t("lookup_failed", source=each.task.source, agent=each.task.seat.name, error=each.error))
@@ -214,7 +231,7 @@ class Report:
             lines.append(self.t("dropped", count=self.synthesis.dropped))
         if self.synthesis and self.synthesis.off_topic:
             lines.append(self.t("left_out", turns=", ".join(self.synthesis.off_topic)))
-        if len(self._models) == 1:
+        if len(self._models) == len(set(self.config.models)) == 1:
             lines.append(self.t("same_model"))
         return list(dict.fromkeys(lines))
 
@@ -225,7 +242,9 @@ class Report:
         dissent = [
             f"{turn.seat.name} ({side.name}): {self.belief(turn)}" for side in self.sides[:1] for turn in side.turns
         ]
-        sharpest = next(iter([*dissent, *(each.text for each in disputes if each.verified)]), self.t("no_dissent"))
+        sharpest = " ".join([*[each.text for each in disputes if each.verified][:1], *dissent[:1]]) or self.t(
+            "no_dissent"
+        )
         title = "recommended" if self.config.mode.style == "chatroom" else "conclusion"
         paragraphs = [
             self.weak_model and self.t("weak", model=self.weak_model),

@@ -3,7 +3,8 @@
 import re
 
 _CONTROL = re.compile(r"\x1b\[[\d;]{0,20}[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_MARKUP = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w{1,30};)|\$(?=\$)")
+# Brackets can only make a link when "(" or ":" follows them.
+_MARKUP = re.compile(r"[\\`*<|]|\](?=[(:])|(?<=\S)~|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w{1,30};)|\$(?=\$)")
 _BLOCK_START = re.compile(r"^(\d{0,9})((?<=\d)[.)](?= |$)|(?<!\d)(?:[#>=]|[-+](?![\w$])))")
 
 
@@ -18,7 +19,7 @@ def one_line(text: str, longest: int | None = None) -> str:
 
 def markdown(text: str) -> str:
     """One line that Markdown shows as written. Simple `code spans` stay, since nothing is active inside them."""
-    pieces = re.split(r"((?<![`\\])`[^`|<\\\[\]]{1,200}`(?!`))", one_line(text))
+    pieces = re.split(r"((?<![`\\])`(?:[^`|<\\\]]|\](?![(:])){1,200}`(?!`))", one_line(text))
     escaped = "".join(piece if index % 2 else _MARKUP.sub(r"\\\g<0>", piece) for index, piece in enumerate(pieces))
     return _BLOCK_START.sub(r"\1\\\2", escaped)
 

@@ -1,0 +1,74 @@
+"""Checks what a sentence says about the votes against the votes themselves."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from chatroom.core import rules
+from chatroom.core.catalog import phrase
+from chatroom.core.parse import turn_ids
+from chatroom.core.state import State
+from chatroom.core.votes import lettered, named_option
+
+LONGEST_CHECKED = 5000
+
+
+def _asserted(pattern: str, text: str) -> Iterator[re.Match[str]]:
+    """The matches that are not negated earlier in their own clause."""
+    for found in re.finditer(pattern, text[:LONGEST_CHECKED], re.I):
+        clause = re.split(r"[,;:.，。]", text[max(found.start() - 40, 0) : found.start()])[-1]
+        if not re.search(phrase("negation"), clause, re.I):
+            yield found
+
+
+def _option_after(found: re.Match[str], state: State) -> tuple[str | None, str]:
+    """The option that a claim goes on to name, and what follows it."""
+    rest = re.sub(rf"^(?:[\s:\"“]|{phrase('towards')})*", "", found.string[found.end() : found.end() + 300], flags=re.I)
+    if letter := re.match(rf"(?i:{phrase('option')})\s*([A-Z])\b", rest):
+        return letter[1], rest[letter.end() :]
+    return named_option(rest, lettered(state.options)) or (None, rest)
+
+
+def _claims_a_choice(found: re.Match[str], state: State) -> bool:
+    """Tells "all agree on Postgres" from "all agree that Postgres copes today"."""
+    option, rest = _option_after(found, state)
+    return bool(re.match(r"\s*(?:$|[.,;!\[(。，”\"])" + (rf"|\s*{phrase('endorsed')}" if option else ""), rest, re.I))
+
+
+def contradicted(text: str, state: State) -> bool:
+    """Whether the text says that the seats voted in a way that they did not."""
+    result = rules.tally(state.played[-1], state.config)
+    if result.outcome == "examined":
+        return False
+    split = result.votes < state.config.agents
+    for found in _asserted(phrase("everyone"), text):
+        if _claims_a_choice(found, state) and (split or _option_after(found, state)[0] not in (None, result.option)):
+            return True
+    if split and any(_asserted(phrase("unanimity"), text)):
+        return True
+    for found in _asserted(phrase("majority"), text):
+        if (
+            _claims_a_choice(found, state)
+            and (_option_after(found, state)[0] or result.option or "none") != result.option
+        ):
+            return True
+    counts = [
+        [*sorted(Counter(turn.option for turn in each.usable).values(), reverse=True), 0][:2] for each in state.played
+    ]
+    for found in _asserted(rf"{phrase('vote')}(\d\d?) ?[-–:] ?(\d\d?)\b", text):
+        if sorted(map(int, found.groups()), reverse=True) not in counts:
+            return True
+    for seat in state.seats:
+        held = {None, *(turn.option for turn in state.turns.values() if turn.seat == seat)}
+        choices = _asserted(rf"\b{re.escape(seat.name)} ?{phrase('chose')}", text)
+        if not seat.assigned and any(_option_after(found, state)[0] not in held for found in choices):
+            return True
+    return False
+
+
+def unsupported(text: str, state: State) -> bool:
+    """Whether the text says that seats who split all share some point, without citing each of them for it."""
+    result = rules.tally(state.played[-1], state.config)
+    cited = {each[-1] for each in turn_ids(text)}
+    split = result.votes < state.config.agents
+    return split and len(cited) < state.config.agents and any(_asserted(phrase("everyone"), text))

@@ -127,7 +127,7 @@ synthesis:
   tokens: 800
   fields:
     - &summary {label: SUMMARY, ask: one short paragraph on what was argued and what decided it}
-    - &consensus {label: CONSENSUS, kind: cited, items: [0, 4], local_items: 2, ask: points that no seat disputes}
+    - &consensus {label: CONSENSUS, kind: cited, items: [0, 4], local_items: 2, ask: "points that no seat disputes, citing each side"}
     - &disagreements {label: DISAGREEMENTS, kind: cited, items: [0, 4], local_items: 2, ask: "sharpest first, each side as it would put it"}
     - {label: RECOMMENDATION, required: true, ask: "what to do and the first step, in at most three sentences"}
     - {label: RISKS, kind: cited, items: [0, 4], local_items: 2, ask: risks that nobody resolved}

@@ -50,7 +50,7 @@ def _reply(call):
 
 def _hold(seed, root, stormy, tally):
     chance, process, repeats = random.Random(seed), None, []
-    attempts, stored_prompts = Counter(), set()
+    attempts = Counter()
 
     def kill():
         with contextlib.suppress(ProcessLookupError):
@@ -80,16 +80,14 @@ def _hold(seed, root, stormy, tally):
     with FakeApi(script) as api:
         for _ in range(100):
             before = {path: path.read_bytes() for path in root.glob("debates/*/replies/*.json")}
-            stored_prompts, calls = {json.loads(content)["text"] for content in before.values()}, len(api.calls)
+            stored_texts, calls = {json.loads(content)["text"] for content in before.values()}, len(api.calls)
             process = _processes.Process(target=_command, args=(api.url, [*words, "--dir", str(root)]))
             process.start()
             process.join()
             tally["kills"] += process.exitcode < 0
             assert all(path.read_bytes() == content for path, content in before.items()), f"seed {seed} lost a reply"
             # Only a turn's text is unique to its prompt.
-            repeats += [
-                call for call in api.calls[calls:] if "Reason" in _reply(call) and _reply(call) in stored_prompts
-            ]
+            repeats += [call for call in api.calls[calls:] if "Reason" in _reply(call) and _reply(call) in stored_texts]
             assert process.exitcode in (0, 3, -signal.SIGKILL), f"seed {seed} exited with {process.exitcode}"
             words = ["resume"]
             if process.exitcode == 0:

@@ -4,6 +4,7 @@ import base64
 import json
 import re
 import struct
+import sys
 import threading
 import time
 import zlib
@@ -86,8 +87,6 @@ class FakeApi(ThreadingHTTPServer):
         self.server_close()
 
     def handle_error(self, request, client_address):
-        import sys
-
         if not isinstance(sys.exception(), ConnectionError | json.JSONDecodeError):  # tests kill clients mid-request
             super().handle_error(request, client_address)
 

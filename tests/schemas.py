@@ -6,7 +6,6 @@ from pathlib import Path
 import msgspec
 
 from chatroom.core import records
-from chatroom.research.index import Document
 from chatroom.running.waves import Wave
 from chatroom.views import chat, dossier
 
@@ -19,7 +18,7 @@ FILES = {
     "change": (records.Change, ["changes/*.json"]),
     "chat": (chat.Chat, ["chat.json"]),
     "summary": (chat.Summary, ["summary.json"]),
-    "document": (Document, ["memory.json"]),
+    "document": (records.Document, ["memory.json"]),
     "confidence": (dossier.Trajectory, ["*/confidence.json"]),
     "concessions": (dossier.Concessions, ["*/concessions.json"]),
     "research": (dossier.Research, ["*/research/*.json", "*/colleague_consults/*.json"]),

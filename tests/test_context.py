@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from chatroom.core.lines import shown
 from chatroom.core.masking import mask
+from chatroom.documents import decode
 from chatroom.errors import BadInput
 from chatroom.intake.context import gather
-from chatroom.intake.documents import decode
 from conftest import SETTLED, put
 from documents import pdf
 

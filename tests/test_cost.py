@@ -4,6 +4,8 @@ import pytest
 
 import meter
 from chatroom.core import cost
+from chatroom.core.records import Usage
+from chatroom.intake.models import resolve
 from chatroom.sources.claude import Claude
 from conftest import OPPONENTS, SETTLED, chat, put, report
 from fake_api import Say
@@ -100,9 +102,6 @@ def test_an_unknown_price_is_never_zero(api, cli):
 
 
 def test_long_haiku_prompts_cost_five_times_as_much():
-    from chatroom.core.records import Usage
-    from chatroom.intake.models import resolve
-
     (haiku,) = resolve("haiku")
     assert [cost.cost(haiku, Usage(input=size)) for size in (100_000, 200_000)] == pytest.approx([0.01, 0.1])
 

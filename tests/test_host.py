@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -92,7 +93,7 @@ def test_the_skill_is_valid(tmp_path):
 @pytest.mark.parametrize("install, rate_limited", [("plugin", "r2.B"), ("folder", "")])
 def test_a_whole_debate_in_claude_code(tmp_path, monkeypatch, install, rate_limited):
     if reason := claude_code.why_unavailable():
-        (pytest.fail if "CI" in claude_code.os.environ else pytest.skip)(reason)
+        (pytest.fail if "CI" in os.environ else pytest.skip)(reason)
     options = " ".join(SETTLED) if rate_limited else "--context notes.md"
     run = claude_code.isolated(
         tmp_path / "run",

@@ -12,7 +12,7 @@ from chatroom.core.catalog import form
 from chatroom.core.citations import quotations, searchable
 from chatroom.core.masking import mask
 from chatroom.core.parse import read
-from chatroom.core.records import Reply
+from chatroom.core.records import Document, Passage, Reply
 from chatroom.research import index, library
 from chatroom.store import Store, as_json
 from fake_api import FakeApi
@@ -81,9 +81,7 @@ def shelves():
         store = Store(f"shelf{debates}")
         for number in range(debates):
             copy = shutil.copytree(Store("one").find().path, store.folder(f"chat_20270101_120000_{number + 1}").path)
-            (copy / "memory.json").write_bytes(
-                as_json(index.Document(prose(10), [index.Passage(copy.name, prose(120))]))
-            )
+            (copy / "memory.json").write_bytes(as_json(Document(prose(10), [Passage(copy.name, prose(120))])))
         for number in range(books):
             Path(f"book{number}.md").write_text("".join(f"## Part {part}\n{prose(5000)}\n" for part in range(20)))
             library.add(store, library.document(Path(f"book{number}.md")))

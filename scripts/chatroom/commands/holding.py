@@ -10,10 +10,10 @@ from chatroom.core import cost, moderator
 from chatroom.core.engine import replay
 from chatroom.core.records import Change
 from chatroom.core.state import Debate
+from chatroom.documents import read_text
 from chatroom.errors import BadInput, ChatroomError
 from chatroom.intake import models
 from chatroom.intake.admission import admit, check_affordable, check_window, notices
-from chatroom.intake.documents import read_text
 from chatroom.intake.reopening import child_of
 from chatroom.intake.request import DEFAULT_BUDGET, Request, check_budget, check_range, prepare
 from chatroom.running import control, relay, steps

@@ -66,7 +66,7 @@ def next_steps(args: Namespace) -> None:
 
 
 def submit(args: Namespace) -> None:
-    from chatroom.intake.documents import read_text
+    from chatroom.documents import read_text
 
     debate_id, _, key = args.task.partition(".")
     store = Store(args.dir)

@@ -8,6 +8,8 @@ from typing import Any
 import msgspec
 import yaml
 
+CJK = "\u3040-\u30ff\u3400-\u9fff"  # scripts that put no spaces between words
+
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the prompts inside the package; a checkout has them at its top.
 PROMPTS = _PACKAGE / "prompts" if (_PACKAGE / "prompts").is_dir() else _PACKAGE.parents[1] / "prompts"

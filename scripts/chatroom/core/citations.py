@@ -8,13 +8,13 @@ from functools import cached_property
 from itertools import islice
 
 from chatroom.core import lines
+from chatroom.core.catalog import CJK
 from chatroom.core.parse import turn_ids
 from chatroom.core.state import Finding, State, Turn
 
 MOST_CHECKED = 200  # per text; each check scans the evidence, so the rest count as unverified
 
-_CJK = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_CJK}]|(?:(?<![\w-])-)?\d+(?:[.,]\d+)*|[^\W\d_{_CJK}]+|[<>=≤≥≈%$€£]|!(?==)")
+_WORD = re.compile(rf"[{CJK}]|(?:(?<![\w-])-)?\d+(?:[.,]\d+)*|[^\W\d_{CJK}]+|[<>=≤≥≈%$€£]|!(?==)")
 _QUOTE = re.compile(
     r'"([^"]{1,2000})"|[“„]([^“”„]{1,2000})[”“]|«([^«»]{1,2000})»|[「『]([^「」『』]{1,2000})[」』]'
     r"|(?<![\w'’])['‘]((?:[^'‘’]|(?<=\w)['’](?=\w)){1,600}+)['’](?!\w)"
@@ -47,7 +47,7 @@ def quotations(text: str, fewest_words: int) -> Iterator[str]:
     for found in _QUOTE.finditer(text):
         quote = found[found.lastindex or 0]
         words = _WORD.findall(quote)
-        length = sum(0.5 if re.match(f"[{_CJK}]", word) else 1 for word in words)
+        length = sum(0.5 if re.match(f"[{CJK}]", word) else 1 for word in words)
         if length >= (max(fewest_words, 3) if found.lastindex == 5 else fewest_words):
             yield quote
 

@@ -1,4 +1,4 @@
-"""Masks key-shaped strings, keeping line numbers as they were."""
+"""What must not leave the machine: secret files, and key-shaped strings. Masking keeps line numbers as they were."""
 
 import re
 
@@ -49,6 +49,17 @@ _PATTERNS = [
     r"assword>([^<\s$]{3,200})</",
     r"""auth": ?"([\w+/=]{12,})""",
 ]
+_SECRET_FILE = re.compile(
+    r"(?:^|/)(?:\.env(?:[._-](?!example$|sample$|template$)[^/]*|rc)?|\.dev\.vars|[^/]*\.env|id_(?:rsa|dsa|ecdsa|ed25519)[^/.]*"
+    r"|\.(?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)|kubeconfig|\.(?:ssh|aws|gnupg|kube|docker)(?:/.*)?"
+    r"|(?:credentials?|secrets?)(?:(?:\.\w+)?\.(?:json|ya?ml|toml|ini|txt))?"
+    r"|[^/]*\.(?:pem|key|p12|pfx|ppk|jks|keystore|kdbx|tf(?:state|vars)(?:\.\w+)?))$",
+    re.I,
+)
+
+
+def is_secret(path: str) -> bool:
+    return bool(_SECRET_FILE.search(path))
 
 
 def mask(text: str) -> tuple[str, int]:

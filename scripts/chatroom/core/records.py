@@ -177,3 +177,16 @@ class Charge(Stored):
     call: str
     known_usd: float
     most_usd: float
+
+
+class Passage(Struct):
+    place: str
+    text: str
+    owner: str = ""  # the only persona that may recall it
+
+
+class Document(Stored):
+    """A book in the library, or what memory keeps of a debate."""
+
+    title: str
+    passages: list[Passage]

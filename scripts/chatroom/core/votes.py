@@ -4,7 +4,7 @@ import re
 import unicodedata
 from string import ascii_uppercase
 
-from chatroom.core.catalog import phrase
+from chatroom.core.catalog import CJK, phrase
 
 NEW = "NEW"
 LONGEST_VOTE = 400
@@ -58,7 +58,7 @@ def named_option(line: str, options: dict[str, str]) -> tuple[str, str] | None:
     """The option whose whole name opens the line, and what follows it."""
     for letter, name in sorted(options.items(), key=lambda option: -len(option[1])):
         name = _first_line(name).rstrip(".")
-        if name and (found := re.match(rf"{re.escape(name)}(?![^\W\u3400-\u9fff]|[+#])", line, re.I)):
+        if name and (found := re.match(rf"{re.escape(name)}(?![^\W{CJK}]|[+#])", line, re.I)):
             return letter, line[found.end() :]
     return None
 

@@ -12,8 +12,8 @@ import yaml
 from chatroom.core import catalog
 from chatroom.core.masking import mask
 from chatroom.core.records import Colleague, Mode, Persona, Seat
+from chatroom.documents import read_text
 from chatroom.errors import BadInput
-from chatroom.intake.documents import read_text
 
 T = TypeVar("T")
 Filled = Annotated[str, msgspec.Meta(pattern=r"\S")]

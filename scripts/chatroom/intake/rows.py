@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from chatroom.core.votes import lettered
+from chatroom.documents import MOST_BYTES, read_text
 from chatroom.errors import BadInput
-from chatroom.intake.documents import MOST_BYTES, read_text
 
 
 @dataclass

@@ -8,22 +8,12 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from chatroom.intake.documents import read_text
+from chatroom.core.masking import is_secret
+from chatroom.documents import read_text
 
 _TOOL_FOLDERS = {".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", "venv", ".tox", ".terraform"}
-_SECRET = re.compile(
-    r"(?:^|/)(?:\.env(?:[._-](?!example$|sample$|template$)[^/]*|rc)?|\.dev\.vars|[^/]*\.env|id_(?:rsa|dsa|ecdsa|ed25519)[^/.]*"
-    r"|\.(?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)|kubeconfig|\.(?:ssh|aws|gnupg|kube|docker)(?:/.*)?"
-    r"|(?:credentials?|secrets?)(?:(?:\.\w+)?\.(?:json|ya?ml|toml|ini|txt))?"
-    r"|[^/]*\.(?:pem|key|p12|pfx|ppk|jks|keystore|kdbx|tf(?:state|vars)(?:\.\w+)?))$",
-    re.I,
-)
 
 Rules = list[tuple[str, GitIgnoreSpec]]  # each with the folder that it applies under, outermost first
-
-
-def is_secret(path: str) -> bool:
-    return bool(_SECRET.search(path))
 
 
 def _rules_in(folder: Path) -> Rules:

@@ -8,13 +8,11 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from msgspec import Struct
-
+from chatroom.core.catalog import CJK
 from chatroom.core.lookups import HITS_PER_SOURCE
-from chatroom.core.records import Hit, Stored
+from chatroom.core.records import Document, Hit
 from chatroom.store import Store, private_folder, read
 
-_CJK = "\u3040-\u30ff\u3400-\u9fff"
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS indexed (shelf, name, first, last, PRIMARY KEY (shelf, name));
 CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
@@ -23,17 +21,6 @@ CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
 """
 # They are in nearly every passage, so they cost time and say nothing.
 _COMMON = re.compile(r"an?|and|are|a[st]|b[ey]|do|for|how|i[nst]|o[fnr]|our|should|that|the|to|we|what|with|de|el|la")
-
-
-class Passage(Struct):
-    place: str
-    text: str
-    owner: str = ""  # the only persona that may recall it
-
-
-class Document(Stored):
-    title: str
-    passages: list[Passage]
 
 
 def _path(store: Store, shelf: str, name: str) -> Path:
@@ -50,12 +37,12 @@ def has_any(store: Store, shelf: str) -> bool:
 
 def _spaced(text: str) -> str:
     """Chinese has no spaces, so each character is indexed as a word, and searched for in pairs."""
-    return text if text.isascii() else re.sub(f"([{_CJK}])", r" \1 ", text)
+    return text if text.isascii() else re.sub(f"([{CJK}])", r" \1 ", text)
 
 
 def _expression(query: str) -> str:
-    terms = [word for word in re.findall(rf"[^\W_{_CJK}]+", query.lower()) if not _COMMON.fullmatch(word)]
-    for run in re.findall(f"[{_CJK}]+", query):
+    terms = [word for word in re.findall(rf"[^\W_{CJK}]+", query.lower()) if not _COMMON.fullmatch(word)]
+    for run in re.findall(f"[{CJK}]+", query):
         terms += [" ".join(run[start : start + 2]) for start in range(max(len(run) - 1, 1))]
     return " OR ".join(f'"{term}"' for term in list(dict.fromkeys(terms))[:40])
 

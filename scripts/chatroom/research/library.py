@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from chatroom.core.lookups import LONGEST_PASSAGE
-from chatroom.core.masking import mask
+from chatroom.core.masking import is_secret, mask
+from chatroom.core.records import Document, Passage
+from chatroom.documents import MOST_BYTES, read_bytes, sections
 from chatroom.errors import BadInput
-from chatroom.intake.documents import MOST_BYTES, read_bytes, sections
-from chatroom.intake.walk import is_secret
 from chatroom.research import index
-from chatroom.research.index import Document, Passage
 from chatroom.store import Store, as_json, private_folder, read, write
 
 

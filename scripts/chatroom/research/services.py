@@ -8,7 +8,7 @@ from typing import Any
 
 from chatroom.core.lookups import HITS_PER_SOURCE
 from chatroom.core.records import Hit
-from chatroom.intake.documents import without_tags
+from chatroom.documents import without_tags
 
 TIMEOUT_SECONDS = 20.0
 

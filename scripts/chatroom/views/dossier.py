@@ -6,8 +6,7 @@ from statistics import mean
 from msgspec import Struct
 
 from chatroom.core import rules, scoring
-from chatroom.core.records import Hit, Stored
-from chatroom.research.index import Document, Passage
+from chatroom.core.records import Document, Hit, Passage, Stored
 from chatroom.store import as_json
 from chatroom.views.report import Report
 

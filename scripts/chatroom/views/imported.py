@@ -8,8 +8,8 @@ import msgspec
 
 from chatroom.core import rules
 from chatroom.core.votes import NEW
+from chatroom.documents import read_text
 from chatroom.errors import BadInput
-from chatroom.intake.documents import read_text
 from chatroom.views.chat import Agent, ChatRound
 from chatroom.views.pages import as_markdown
 

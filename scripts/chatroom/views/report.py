@@ -160,7 +160,7 @@ class Report:
             else:
                 why = self.t("refiled" if before.filed else "unexplained")
             lines.append(f"{self.t('switch', agent=after.seat.name, turn=after.id, **names)} ({why})")
-        if not (switches or since_parent):
+        if not (switches or since_parent or self.config.mode.outcome):
             lines.append(self.t("no_switch"))
         if filed := [turn.id for turn in self.evidence.turns.values() if turn.filed]:
             lines.append(f"† {self.t('filed')}: {', '.join(filed)}")

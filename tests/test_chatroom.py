@@ -140,8 +140,8 @@ def test_a_vague_question_records_the_assumption(api, cli):
 
 def test_a_switch_needs_a_real_earlier_turn_to_count_as_explained(api, cli):
     switch = {"r2_B": vote("A", 9, "PERSUADED BY: r1.A"), "r2_C": vote("A", 9, "PERSUADED BY: r2.A or r1.C")}
-    api.script = Script("A9 B9 B9", **switch)
-    cli("Which?", *SETTLED)
+    api.script = Script("A9 B9 B9", **switch, synthesis="RECOMMENDATION: In round 1 the majority chose Kafka. Go.")
+    assert "majority chose Kafka" in cli("Which?", *SETTLED).out
     moved = [line for line in section("What the Debate Changed").splitlines() if "moved" in line]
     assert "persuaded by [r1.A]" in moved[0] and "unexplained" in moved[1] and "Agreement came later" in report()
 

@@ -79,6 +79,7 @@ patterns:
   unanimity: '\bun[aá]nim\w+|\b(?:hubo|hay|alcanz\w+|lleg\w+ a) (?:un )?consenso\b'
   everyone: '\b(?:todos|ambos)(?: los (?:agentes|participantes))? (?:est\w+ de acuerdo|coincid\w+|eligieron|votaron)'
   majority: '\bla mayor[ií]a(?: de los agentes)? (?:eligió|votó|prefi\w+|apoy\w+)'
+  at_first: 'al principio|en la primera ronda'
   chose: '(?:eligió|votó|pasó a|cambió a)'
   vote: '\bvotación (?:fue )?(?:de )?'
   towards: '(?:en|por|que|usar)\b'

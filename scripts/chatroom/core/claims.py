@@ -37,7 +37,8 @@ def _claims_a_choice(found: re.Match[str], state: State) -> bool:
 
 def contradicted(text: str, state: State) -> bool:
     """Whether the text says that the seats voted in a way that they did not."""
-    result = rules.tally(state.played[-1], state.config)
+    about_opening = re.match(phrase("at_first"), text, re.I)
+    result = rules.tally(state.played[0 if about_opening else -1], state.config)
     if result.outcome == "examined":
         return False
     split = result.votes < state.config.agents

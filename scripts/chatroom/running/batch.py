@@ -37,21 +37,19 @@ class Batch:
         self, store: Store, path: Path, rows: list[Row], request: Request, models: list[Model], live: bool
     ) -> None:
         self.path, self.rows, self.request, self.models = path, rows, request, models
-        self.shared_context = context_files.gather(request.context)
         # Named by the file and the settings, so that other rows or a higher budget continue the same batch.
         asked = repr((replace(request, budget=None, model=None), [model.name for model in models]))
-        name = (
-            re.sub(r"\W+", "-", path.stem)[:40] + "-" + hashlib.sha256(asked.encode(errors="replace")).hexdigest()[:8]
-        )
-        self.store = Store(store.root / "batches" / name)
+        digest = hashlib.sha256(asked.encode(errors="replace")).hexdigest()[:8]
+        self.store = Store(store.root / "batches" / (re.sub(r"\W+", "-", path.stem)[:40] + f"-{digest}"))
         in_flight = (self.store.root / "wave.json").exists()
         self.in_waves = (in_flight or not live) and all(model.source == "anthropic" for model in models)
         self.failures: dict[str, str] = {}
         self.folders: list[Folder] = []  # one for each row, once the batch runs
 
     def debates(self) -> Iterator[Debate]:
+        shared = context_files.gather(self.request.context)
         for row in self.rows:
-            context = Context(files=list(self.shared_context.files))
+            context = Context(list(shared.files), dict(shared.skipped), shared.masked)
             if row.context:
                 context_files.add(context, "context", row.context.encode(errors="replace").decode())
             request = replace(self.request, question=row.question, options=row.options)

@@ -75,11 +75,8 @@ class Purse:
         """Waits while other calls hold the money. Alone, it shortens the reply's allowance before it gives up."""
         while (price := call_price(debate, model, prompt))(most) > max(self.room - keep, 0):
             if not self.holds:
-                most = (
-                    math.floor(most * (self.room - keep - price(0)) / (price(most) - price(0)))
-                    if price(most) > price(0)
-                    else 0
-                )
+                per_token = price(1) - price(0)
+                most = math.floor((self.room - keep - price(0)) / per_token) if per_token else 0
                 if most < cost.FEWEST_REPLY_TOKENS:
                     raise OverBudget
                 break

@@ -69,13 +69,8 @@ class Runner:
         progress: Progress,
         last_round: int | None = None,
     ) -> None:
-        self.folder, self.debate, self.purse, self.progress, self.last_round = (
-            folder,
-            debate,
-            purse,
-            progress,
-            last_round,
-        )
+        self.folder, self.debate, self.purse = folder, debate, purse
+        self.progress, self.last_round = progress, last_round
         self.caller = Caller(folder, debate, lines, purse, progress.note)
         self.desk = Desk()
         self.flying: dict[str, asyncio.Task[None]] = {}
@@ -111,7 +106,7 @@ class Runner:
             new_round = len(state.played) != self.rounds_played
             if new_round and not self.next_round_fits(state):
                 self.over_budget = True
-            if self.over_budget and not self.flying and not self.debate.halt:
+            if self.over_budget and not self.flying and self.debate.halt in (None, "closing"):
                 self.folder.set_halt("budget")
                 self.debate.halt, self.over_budget = "budget", False
                 state = replay(self.debate)
@@ -120,7 +115,7 @@ class Runner:
                 publish_chat(self.folder, state)
         except OSError as error:
             self.fail(error)
-        for task in () if self.trouble or self.over_budget else state.due:
+        for task in () if self.caller.halted.is_set() or self.over_budget else state.due:
             if task.key not in self.flying and task.round <= (self.last_round or task.round):
                 self.flying[task.key] = asyncio.create_task(self.answer(state, task))
         self.progress.update(state, list(self.flying))

@@ -41,7 +41,7 @@ patterns:
   unanimity: '\bunanimous(?:ly)?\b|\b(?:reached|achieved|there (?:is|was)) (?:a )?(?:(?:full|clear|strong|broad) )?consensus\b(?! (?:algorithm|protocol|layer))|\bconsensus (?:was|is) (?:reached|clear)|\bno (?:remaining )?dissent\b|\b(?:nobody|no one) (?:dissent|disagree)'
   everyone: '\b(?:(?:all|both|every|each|the)(?: of)?(?: the)?(?: two| three| four| five| \d+)? (?:agents?|seats?|participants?|personas?|panel\w*|debaters?|sides|room|group|them)|(?:all|both)(?: two| three| four| five| \d+)?|everyone|everybody)(?: all| now| ultimately| eventually)? (?:agree[sd]?|concur(?:red)?|chose|voted|converged|settled|favou?red|backed|preferred|recommended)\b|\bthe consensus (?:is|was)\b'
   majority: '\b(?:(?:the|a) majority|most)(?: of the)?(?: agents| seats| participants)? (?:chose|voted|favou?r(?:s|ed)?|prefer(?:s|red)?|back(?:s|ed)?|support(?:s|ed)?)\b'
-  at_first: '(?:at first|initially|in (?:the )?(?:blind |opening |first )*round(?: 1| one)?,? (?=[a-z]))'
+  at_first: '(?:at first|initially|in round (?:1|one)\b|in the (?:blind |opening |first )+round)'
   chose: '(?:(?:switched|moved|changed) to|chose|voted)\b'
   vote: '\bvoted? (?:was |of |ended )?'
   towards: '(?:on|for|to|that|use|using)\b'

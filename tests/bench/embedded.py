@@ -15,7 +15,7 @@ REPLY_TOKENS = 120
 SETTINGS = {
     "baseline: 3 slots in parallel": {"slots": 3},
     "1 slot, no prefix reuse": {"reuse": False},
-    "1 slot, 1 thread": {"threads": 1},
+    "1 slot, prefix reuse, 1 thread": {"threads": 1},
     "1 slot, prefix reuse (the default)": {},
 }
 

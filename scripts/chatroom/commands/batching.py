@@ -29,7 +29,7 @@ def batch(args: Namespace) -> None:
     estimates = [cost.estimate(debate, job.in_waves) for debate in new]
     expected, calls = sum(each.priced_usd for each in estimates), sum(each.calls for each in estimates)
     usd = round(expected, 4) if all(each.all_priced for each in estimates) else None
-    plan = f"{len(debates)} debates, {len(new)} of them new: about {calls} calls, estimated cost {dollars(usd)}."
+    plan = f"Debates: {len(debates)} ({len(new)} new). About {calls} calls, at an estimated cost of {dollars(usd)}."
     if job.in_waves and (live := sum(cost.estimate(debate).priced_usd for debate in new)) < expected:
         plan += f" With --live the prompt cache would make it about {dollars(live)}."
     if args.dry_run:
@@ -38,7 +38,7 @@ def batch(args: Namespace) -> None:
     if new and (total := job.store.most_spent() + expected) > budget:
         enough = math.ceil(total * 1.25 + estimates[0].budget_to_finish)
         raise BadInput(f"{plan} That would pass the budget of ${budget:g}; allow it with --budget {enough}.")
-    models.require_credentials(job.models)
+    models.require_set_up(job.models)
     for line in (plan, *notices(debates[0], request)):
         warn(line)
     cause = job.run(debates, budget, TerminalProgress())

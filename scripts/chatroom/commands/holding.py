@@ -140,7 +140,7 @@ def _pick_up(args: Namespace, close: bool) -> None:
         if args.model:
             change.models = loaded.config.models = models.resolve(args.model, hosted)
             check_window(loaded, cost.estimate(loaded))
-        models.require_credentials(loaded.config.models)
+        models.require_set_up(loaded.config.models)
     with folder.running():
         if change != Change():
             folder.change(change)
@@ -161,7 +161,9 @@ def synthesize(args: Namespace) -> None:
 
 def one_round(args: Namespace) -> None:
     folder = Store(args.dir).find(args.id)
-    if folder.load().config.hosted:
+    config = folder.load().config
+    if config.hosted:
         raise BadInput(f"{folder.id} is run by a host. Use `next` and `submit`.")
+    models.require_set_up(config.models)
     with folder.running():
         _play(args, folder, len(control.pick_up(folder).played) + 1)

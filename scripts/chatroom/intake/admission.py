@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from chatroom.core import catalog, cost
 from chatroom.core.state import Debate
 from chatroom.errors import BadInput
-from chatroom.intake.models import require_credentials
+from chatroom.intake.models import require_set_up
 from chatroom.intake.request import Request
 
 
@@ -14,7 +14,7 @@ def admit(debate: Debate) -> None:
     estimate = cost.estimate(debate)
     check_window(debate, estimate)
     check_affordable(debate, estimate)
-    require_credentials(debate.config.models)
+    require_set_up(debate.config.models)
 
 
 def check_window(debate: Debate, estimate: cost.Estimate) -> None:

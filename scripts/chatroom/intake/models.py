@@ -22,13 +22,15 @@ def resolve(names: str | None, hosted: bool = False) -> list[Model]:
     return [_hosted(name) if hosted else _model(name) for name in map(str.strip, names.split(","))]
 
 
-def require_credentials(models: list[Model]) -> None:
+def require_set_up(models: list[Model]) -> None:
     """Fails before a debate is written, if it could not start."""
     for source in {model.source for model in models}:
         if source == "anthropic" and not _has_credentials():
             raise BadInput("No Anthropic credentials were found. Set ANTHROPIC_API_KEY, or use --model local.")
         if source == "openai" and not (os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_KEY")):
             raise BadInput("Set OPENAI_BASE_URL to your server, such as http://localhost:11434/v1 for Ollama.")
+        if source in ("local", "openai", "bedrock", "vertex"):
+            extras.need(source)
         if source in ("bedrock", "vertex", "foundry"):
             from chatroom.sources.claude import Claude
 

@@ -8,7 +8,6 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
 
-from chatroom import extras
 from chatroom.core import cost
 from chatroom.core.prompts import Prompt
 from chatroom.core.records import Model, Reply, Usage
@@ -28,8 +27,6 @@ class Halted(Exception):
 
 
 def open_source(model: Model) -> Source:
-    if model.source not in ("anthropic", "foundry"):
-        extras.need(model.source)
     if model.source == "local":
         from chatroom.sources.local import Local
 

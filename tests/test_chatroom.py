@@ -247,3 +247,9 @@ def test_a_dissenter_whose_last_turn_is_lost_is_still_heard(api, cli):
     api.script = Script("A9 B9 A9", r2_B="")
     cli("Which?", *SETTLED, "--rounds", 2)
     assert "(its last usable turn): I hold B at 9" in section("Key Disagreements")
+
+
+@pytest.mark.parametrize("advice, marked", [("Take Option B.", True), ("Take option A over option B.", False)])
+def test_recommending_an_option_that_nobody_holds_is_marked(api, cli, advice, marked):
+    api.script = Script("A9 A9 A9", synthesis=f"RECOMMENDATION: {advice}")
+    assert ("unverified" in cli("Which?", *SETTLED, "--json").json["recommendation"]) == marked

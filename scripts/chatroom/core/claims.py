@@ -73,3 +73,9 @@ def unsupported(text: str, state: State) -> bool:
     cited = {each[-1] for each in turn_ids(text)}
     split = result.votes < state.config.agents
     return split and len(cited) < state.config.agents and any(_asserted(phrase("everyone"), text))
+
+
+def strays(recommendation: str, state: State) -> bool:
+    """Whether a recommendation names options by letter, but none that a seat ended on."""
+    named = set(re.findall(rf"(?i:{phrase('option')})\s*([A-Z])\b", recommendation))
+    return bool(named) and named.isdisjoint(turn.option for turn in state.played[-1].usable)

@@ -41,7 +41,8 @@ def checked(state: State, evidence: Evidence) -> Synthesis | None:
         result.dropped += len(sentences) - len(kept)
         if text := "".join(kept).strip():
             cited = all(each.verified for each in evidence.check([text]))
-            result.parts[label] = [Item(text, cited and not claims.unsupported(text, state))]
+            doubtful = claims.unsupported(text, state) or (label == "RECOMMENDATION" and claims.strays(text, state))
+            result.parts[label] = [Item(text, cited and not doubtful)]
     for label in LISTS:
         for item in answer.items(label)[:20]:
             # A citation reads better after its claim.

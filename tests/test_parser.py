@@ -74,6 +74,7 @@ def test_confidence(text, wanted):
         ("OPTION: Kafka", "B"),
         ("OPTION: I still choose Kafka, with a pilot", "B"),
         ("OPTION: [A]", "A"),
+        ("OPTION: I recommend Postgres", "A"),
         ("OPTION: A, Postgres", "A"),
         ("OPTION: A for now", "A"),
         ("OPTION: Switching to B", "B"),

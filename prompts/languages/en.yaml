@@ -26,7 +26,7 @@ patterns:
   negation: '\b(?:no|not|never|without|lack\w*|nor)\b|n[''’]t\b'
   because: '\b(?:because|since)\b'
   about: '\b(?:about|around|roughly|approx\w*|still|now|i am|i''m|at|a|solid)\b'
-  choose: '(?:i )?(?:still |now )?(?:choose|pick|vote for|vote|support|prefer|(?:go|stay|stick)(?:ing)? with|(?:switch|mov|chang)(?:e|ing|ed)? to)\b|(?:still|now)\b'
+  choose: '(?:i )?(?:still |now )?(?:choose|recommend|pick|vote for|vote|support|prefer|(?:go|stay|stick)(?:ing)? with|(?:switch|mov|chang)(?:e|ing|ed)? to)\b|(?:still|now)\b'
   with: '(?:with|but|for now|is (?:best|my))\b'
   after_score: '(?:for|in|on|that|up|down|overall|now)\b'
   now: '\bnow\b'

@@ -39,7 +39,8 @@ def _command(url, words):
 def _reply(call):
     """Depends on the whole prompt, so any difference in a resumed prompt shows in the transcript."""
     chance = random.Random(call.prompt)
-    if call.kind == "turn" and chance.random() < 0.1:
+    # Seats A and B always mend an unusable reply. If they never did, no resume could finish the debate.
+    if call.kind == "turn" and chance.random() < 0.1 and (call.seat == "C" or "could not be used" not in call.task):
         return "No vote here."
     if call.kind == "turn" and "OPTION:" in call.task:
         return vote(
@@ -53,8 +54,9 @@ def _hold(seed, root, stormy, tally):
     attempts = Counter()
 
     def kill():
-        with contextlib.suppress(ProcessLookupError):
-            os.kill(process.pid, signal.SIGKILL)
+        if process.pid:  # a late timer can find the next process not yet started
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(process.pid, signal.SIGKILL)
 
     def script(call):
         attempts[call.prompt] += 1

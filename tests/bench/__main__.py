@@ -12,7 +12,7 @@ PARTS = {
     "scale": "start-up, growth, reading a repository, and search",
     "batch": "1,000 debates, killed and resumed once",
     "host": "inside Claude Code, in real time (about 5 minutes)",
-    "chaos": "200 debates under faults and kills (about 10 minutes)",
+    "chaos": "200 debates under faults and kills (about 6 minutes)",
     "embedded": "llama.cpp settings on the 1.7B model (about 10 minutes)",
 }
 

@@ -21,18 +21,23 @@ def _asserted(pattern: str, text: str) -> Iterator[re.Match[str]]:
             yield found
 
 
-def _option_after(found: re.Match[str], state: State) -> tuple[str | None, str]:
-    """The option that a claim goes on to name, and what follows it."""
-    rest = re.sub(rf"^(?:[\s:\"“]|{phrase('towards')})*", "", found.string[found.end() : found.end() + 300], flags=re.I)
-    if letter := re.match(rf"(?i:{phrase('option')})\s*([A-Z])\b", rest):
-        return letter[1], rest[letter.end() :]
-    return named_option(rest, lettered(state.options)) or (None, rest)
+def _option_by_letter() -> str:
+    return rf"(?i:{phrase('option')})\s*([A-Z])\b"
 
 
-def _claims_a_choice(found: re.Match[str], state: State) -> bool:
-    """Tells "all agree on Postgres" from "all agree that Postgres copes today"."""
-    option, rest = _option_after(found, state)
-    return bool(re.match(r"\s*(?:$|[.,;!\[(。，”\"])" + (rf"|\s*{phrase('endorsed')}" if option else ""), rest, re.I))
+def _claimed(pattern: str, text: str, state: State) -> Iterator[tuple[str | None, bool]]:
+    """For each claim, the option that it goes on to name, and whether it is about choosing.
+
+    "All agree on Postgres" is about choosing. "All agree that Postgres copes today" is not.
+    """
+    for found in _asserted(pattern, text):
+        rest = found.string[found.end() : found.end() + 300]
+        rest = re.sub(rf"^(?:[\s:\"“]|{phrase('towards')})*", "", rest, flags=re.I)
+        letter = re.match(_option_by_letter(), rest)
+        named = (letter[1], rest[letter.end() :]) if letter else named_option(rest, lettered(state.options))
+        option, rest = named or (None, rest)
+        ends = r"\s*(?:$|[.,;!\[(。，”\"])" + (rf"|\s*{phrase('endorsed')}" if option else "")
+        yield option, bool(re.match(ends, rest, re.I))
 
 
 def contradicted(text: str, state: State) -> bool:
@@ -42,16 +47,13 @@ def contradicted(text: str, state: State) -> bool:
     if result.outcome == "examined":
         return False
     split = result.votes < state.config.agents
-    for found in _asserted(phrase("everyone"), text):
-        if _claims_a_choice(found, state) and (split or _option_after(found, state)[0] not in (None, result.option)):
+    for option, choosing in _claimed(phrase("everyone"), text, state):
+        if choosing and (split or option not in (None, result.option)):
             return True
     if split and any(_asserted(phrase("unanimity"), text)):
         return True
-    for found in _asserted(phrase("majority"), text):
-        if (
-            _claims_a_choice(found, state)
-            and (_option_after(found, state)[0] or result.option or "none") != result.option
-        ):
+    for option, choosing in _claimed(phrase("majority"), text, state):
+        if choosing and (not result.option or option not in (None, result.option)):
             return True
     counts = [
         [*sorted(Counter(turn.option for turn in each.usable).values(), reverse=True), 0][:2] for each in state.played
@@ -61,8 +63,8 @@ def contradicted(text: str, state: State) -> bool:
             return True
     for seat in state.seats:
         held = {None, *(turn.option for turn in state.turns.values() if turn.seat == seat)}
-        choices = _asserted(rf"\b{re.escape(seat.name)} ?{phrase('chose')}", text)
-        if not seat.assigned and any(_option_after(found, state)[0] not in held for found in choices):
+        choices = _claimed(rf"\b{re.escape(seat.name)} ?{phrase('chose')}", text, state)
+        if not seat.assigned and any(option not in held for option, _ in choices):
             return True
     return False
 
@@ -77,5 +79,5 @@ def unsupported(text: str, state: State) -> bool:
 
 def strays(recommendation: str, state: State) -> bool:
     """Whether a recommendation names options by letter, but none that a seat ended on."""
-    named = set(re.findall(rf"(?i:{phrase('option')})\s*([A-Z])\b", recommendation))
+    named = set(re.findall(_option_by_letter(), recommendation))
     return bool(named) and named.isdisjoint(turn.option for turn in state.played[-1].usable)

@@ -76,11 +76,12 @@ export CHATROOM_LAUNCHER=$bundle/run.sh CHATROOM_COMMAND=$0
 case ${1:-} in
   --install) install "$2" ;;
   test | bench | --python)
-    for extra in dev local bedrock vertex; do install $extra; done
+    for extra in dev local map bedrock vertex; do install $extra; done
     cd "$bundle"
+    PYTHONPATH=$PYTHONPATH:$bundle/tests
     case $1 in
       test) exec "$python" -m pytest -n 2 "${@:2}" ;;
-      bench) PYTHONPATH=$PYTHONPATH:$bundle/tests exec "$python" -m bench "${@:2}" ;;
+      bench) exec "$python" -m bench "${@:2}" ;;
       *) exec "$python" "${@:2}" ;;
     esac
     ;;

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import settings
 
 from chatroom.commands.cli import main
-from chatroom.running import calls
-from fake_api import FakeApi
-from scripted import Script
+from chatroom.runner import calls
+from support.fake_api import FakeApi
+from support.scripted import Script
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 SETTLED = (

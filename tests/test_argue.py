@@ -4,7 +4,7 @@ import os
 import pytest
 
 from conftest import OPPONENTS, chat, folder, put, report, section
-from scripted import Script, ratings, vote
+from support.scripted import Script, ratings, vote
 
 DUEL = ("argue", "Which?", *OPPONENTS, "--research", "none")
 PERSONA = "name: José\nrole: DBA\nlens: You guard the data – always.\nbeliefs: [backups lie]\nbridges: {precision: 0.9, Stealth: 0.1}\n"

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from chatroom.intake.rows import read_rows
-from chatroom.running import waves
+from chatroom.runner import waves
 from chatroom.views.results import wilson
 from conftest import put, spawn, wait_until
-from fake_api import Say
-from scripted import Script
+from support.fake_api import Say
+from support.scripted import Script
 
 CSV = 'question,options,answer\n"Is café, or tea, better?",yes|no,Yes\n=1+1,yes|no,B\nThird?,yes|no,no\n'
 

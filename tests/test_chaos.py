@@ -1,4 +1,4 @@
-from chaos import storm
+from support.chaos import storm
 
 
 def test_debates_end_the_same_under_faults_and_kills(tmp_path):

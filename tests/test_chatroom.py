@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from conftest import SETTLED, chat, folder, put, report, section
-from fake_api import Say
-from scripted import Script, vote
+from support.fake_api import Say
+from support.scripted import Script, vote
 
 
 def test_a_question_alone_gives_a_debate_and_a_report(api, cli):

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chatroom.core.citations import Evidence, contains, searchable
-from chatroom.core.engine import replay
-from chatroom.core.records import Context, ContextFile
+from chatroom.engine.citations import Evidence, contains, searchable
+from chatroom.engine.records import Context, ContextFile
+from chatroom.engine.replay import replay
 from chatroom.intake.request import Request, prepare
 from chatroom.store import Store
 from conftest import OPPONENTS, SETTLED, folder, put, report, section
-from scripted import Script, vote
+from support.scripted import Script, vote
 
 NOTES = "# Design\nThe queue isn’t safe above 3.5 MB a\nsecond, and is well-\nknown to stall.\n队列在高峰时会停止工作。\nSee https://example.org/q and Kreps et al."
 

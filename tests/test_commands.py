@@ -13,11 +13,11 @@ import pytest
 import chatroom
 from chatroom.commands.arguments import COMMANDS, parser_for
 from chatroom.commands.cli import _translated
-from chatroom.core import catalog
-from claude_code import cache_folder, copy_bundle
+from chatroom.engine import catalog
 from conftest import OPPONENTS, REPOSITORY, SETTLED, chat, folder, put, report, spawn
-from schemas import FILES, generated
-from scripted import Script, vote
+from support.claude_code import cache_folder, copy_bundle
+from support.schemas import FILES, generated
+from support.scripted import Script, vote
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_stored_files_match_their_schemas(api, cli):
     cli("library", "add", put("book.md", "Queues fill up."))
     for name, (_, patterns) in FILES.items():
         schema = json.loads((REPOSITORY / "schemas" / f"{name}.schema.json").read_text())
-        assert schema == generated(name), "regenerate with: ./run.sh --python tests/schemas.py"
+        assert schema == generated(name), "regenerate with: ./run.sh --python -m support.schemas"
         paths = [path for pattern in patterns for path in folder().glob(pattern)]
         assert paths or not patterns
         for path in paths:
@@ -146,12 +146,6 @@ def test_stored_files_match_their_schemas(api, cli):
                 assert json.loads(text)["format_version"] == 1
     covered = {path for _, patterns in FILES.values() for pattern in patterns for path in folder().glob(pattern)}
     assert covered == set(folder().rglob("*.json*"))
-
-
-def test_a_debate_stored_in_format_1_still_opens(cli):
-    shutil.copytree(REPOSITORY / "tests/format_1", "active/debates")
-    cli("render")
-    assert (chat()["done"], chat()["outcome"], len(chat()["rounds"])) == (True, "deadlock", 2)
 
 
 @pytest.mark.parametrize(

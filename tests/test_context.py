@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chatroom.core.lines import shown
-from chatroom.core.masking import mask
 from chatroom.documents import decode
+from chatroom.engine.lines import shown
 from chatroom.errors import BadInput
 from chatroom.intake.context import gather
+from chatroom.masking import mask
 from conftest import SETTLED, put
-from documents import pdf
+from support.documents import pdf
 
 KEY = "sk-ant-api03-" + "aB3" * 12
 DIFF = (

@@ -2,14 +2,14 @@ import time
 
 import pytest
 
-import meter
-from chatroom.core import cost
-from chatroom.core.records import Usage
+from chatroom.backends.claude import Claude
+from chatroom.engine import cost
+from chatroom.engine.records import Usage
 from chatroom.intake.models import resolve
-from chatroom.sources.claude import Claude
 from conftest import OPPONENTS, SETTLED, chat, put, report
-from fake_api import Say
-from scripted import Script, vote
+from support import meter
+from support.fake_api import Say
+from support.scripted import Script, vote
 
 SHAPES = {
     "chatroom": ["Which?"],

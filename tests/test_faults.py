@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from chatroom.running import calls
-from chatroom.sources import base
+from chatroom.backends import base
+from chatroom.runner import calls
 from conftest import OPPONENTS, SETTLED, chat, folder, put, report, spawn, wait_until
-from fake_api import Say
-from scripted import Script, vote
+from support.fake_api import Say
+from support.scripted import Script, vote
 
 PARTIAL = vote("B", 1)
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-import claude_code
 from conftest import OPPONENTS, REPOSITORY, SETTLED, chat, folder, put, report
-from fake_api import Call
-from scripted import Script, vote
+from support import claude_code
+from support.fake_api import Call
+from support.scripted import Script, vote
 
 MODES = [
     ["Which?"],

@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from chatroom.views.text import markdown, one_line
 from conftest import folder, report
-from scripted import Script, vote
+from support.scripted import Script, vote
 
 NASTY = '<script>document.title="x"</script> ![i](http://127.0.0.1:9/i.png) <img src=x> a|b {{ 7*7 }} \x1b[31m ![r1.A] <!-- chart -->'
 

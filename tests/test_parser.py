@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chatroom.core.catalog import form, languages
-from chatroom.core.parse import read
-from chatroom.core.records import Reply
+from chatroom.engine.catalog import form, languages
+from chatroom.engine.parse import read
+from chatroom.engine.records import Reply
 
 OPTIONS = ("Postgres", "Kafka")
 

@@ -1,7 +1,7 @@
 import pytest
 
 from conftest import OPPONENTS, SETTLED, chat, folder, put, report
-from scripted import Script, vote
+from support.scripted import Script, vote
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,11 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from chatroom.research import services
+from chatroom.lookups import services
 from conftest import OPPONENTS, SETTLED, folder, put, report, section
-from documents import epub, pdf
-from fake_api import Say
-from scripted import Script, vote
+from support.documents import epub, pdf
+from support.fake_api import Say
+from support.scripted import Script, vote
 
 ARGUE = ("argue", "Which queue?", *OPPONENTS, "--rounds", 2)
 FEED = '<feed xmlns="http://www.w3.org/2005/Atom"><title>Query</title>{}</feed>'

@@ -1,12 +1,12 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chatroom.core import rules
-from chatroom.core.engine import replay
-from chatroom.core.records import Reply
+from chatroom.engine import rules
+from chatroom.engine.records import Reply
+from chatroom.engine.replay import replay
 from chatroom.intake.request import Request, prepare
 from chatroom.store import Store
-from scripted import vote
+from support.scripted import vote
 
 ballot = st.tuples(st.sampled_from("ABC"), st.sampled_from([1, 7, 7.1, 7.9, 8, 8.1, 9, 10]))
 

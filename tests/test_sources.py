@@ -7,9 +7,9 @@ import anthropic
 import httpx2
 import pytest
 
+from chatroom.backends.local import Local
+from chatroom.backends.weights import gguf_for
 from chatroom.intake.models import resolve
-from chatroom.sources.local import Local
-from chatroom.sources.weights import gguf_for
 from conftest import SETTLED, chat, put, report, spawn, wait_until
 
 

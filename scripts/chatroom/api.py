@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from os import PathLike, fspath
 
-from chatroom.core.records import Effort
+from chatroom.engine.records import Effort
 from chatroom.errors import BadInput
 from chatroom.intake.admission import admit, notices
 from chatroom.intake.request import Request, prepare
-from chatroom.running.runner import run
+from chatroom.runner.live import run
 from chatroom.store import Store
 from chatroom.views.chat import Chat, chat
 from chatroom.views.progress import Progress, TerminalProgress

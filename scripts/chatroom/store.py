@@ -11,8 +11,8 @@ from typing import TypeVar, cast
 
 import msgspec
 
-from chatroom.core.records import FORMAT_VERSION, Change, Charge, Config, Context, Halt, Reply, Stored
-from chatroom.core.state import Debate
+from chatroom.engine.records import FORMAT_VERSION, Change, Charge, Config, Context, Halt, Reply, Stored
+from chatroom.engine.state import Debate
 from chatroom.errors import BadInput
 
 T = TypeVar("T", bound=Stored)

@@ -3,8 +3,8 @@
 import sys
 
 from bench.harness import LAUNCHER, QUESTION, bill, finish, notes, start
-from fake_api import FakeApi
-from scripted import Script
+from support.fake_api import FakeApi
+from support.scripted import Script
 
 # Agents, rounds, tokens of context, and the target ratio to Floor's cost and to Plain's time.
 WORKLOADS = {"bare": (3, 3, 0, 1.15), "repo": (3, 3, 30_000, 1.10), "large": (5, 5, 30_000, 1.10)}

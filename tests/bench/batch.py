@@ -4,8 +4,8 @@ from pathlib import Path
 
 from bench.api import reference
 from bench.harness import LAUNCHER, finish, start
-from fake_api import FakeApi
-from scripted import Script
+from support.fake_api import FakeApi
+from support.scripted import Script
 
 DEBATES = 1000
 

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from chaos import storm
+from support.chaos import storm
 
 
 def run():

@@ -3,13 +3,13 @@
 import asyncio
 import time
 
-from chatroom.core import prompts
-from chatroom.core.engine import replay
-from chatroom.core.records import Context, ContextFile, Reply
+from chatroom.backends.local import Local
+from chatroom.engine import prompts
+from chatroom.engine.records import Context, ContextFile, Reply
+from chatroom.engine.replay import replay
 from chatroom.intake.request import Request, prepare
-from chatroom.sources.local import Local
 from chatroom.store import Store
-from scripted import FILLER, vote
+from support.scripted import FILLER, vote
 
 REPLY_TOKENS = 120
 SETTINGS = {

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import meter
+from support import meter
 
 LAUNCHER = str(Path(__file__).resolve().parents[2] / "run.sh")
 QUESTION = "Postgres or Kafka for our event queue?"

@@ -3,8 +3,8 @@
 The clock is not sped up here, since that would also multiply the time that the binary and the hooks take.
 """
 
-import claude_code
 from bench.harness import notes
+from support import claude_code
 
 # Options, tokens of context, and the targets: USD, seconds and host output tokens.
 WORKLOADS = {

@@ -8,15 +8,15 @@ import time
 from pathlib import Path
 
 from bench.harness import LAUNCHER, QUESTION, notes, timed
-from chatroom.core.catalog import form
-from chatroom.core.citations import quotations, searchable
-from chatroom.core.masking import mask
-from chatroom.core.parse import read
-from chatroom.core.records import Document, Passage, Reply
-from chatroom.research import index, library
+from chatroom.engine.catalog import form
+from chatroom.engine.citations import quotations, searchable
+from chatroom.engine.parse import read
+from chatroom.engine.records import Document, Passage, Reply
+from chatroom.lookups import index, library
+from chatroom.masking import mask
 from chatroom.store import Store, as_json
-from fake_api import FakeApi
-from scripted import Script
+from support.fake_api import FakeApi
+from support.scripted import Script
 
 _chance = random.Random(1)
 _WORDS = ["".join(_chance.choices("etaoinshrdlu", k=_chance.randint(3, 9))) for _ in range(20_000)]

@@ -5,8 +5,8 @@ import subprocess
 import sys
 
 from bench.harness import LAUNCHER, QUESTION, bill, finish, notes, start
-from fake_api import FakeApi, Say
-from scripted import Script
+from support.fake_api import FakeApi, Say
+from support.scripted import Script
 
 SHAPES = {
     "argue, judge and colleagues": ["argue"],
@@ -16,7 +16,7 @@ SHAPES = {
     "Socratic, 12 rounds (24 blocks)": ["argue", "--mode", "socratic", "--research", "none", "--rounds", 12],
 }
 # The product, told that the cache's five minutes pass as quickly as the fake's clock makes them.
-HURRIED = "import chatroom.sources.claude as c, chatroom.commands.cli as cli; c.Claude.cache_seconds /= 50; cli.main()"
+HURRIED = "import chatroom.backends.claude as c, chatroom.commands.cli as cli; c.Claude.cache_seconds /= 50; cli.main()"
 
 
 def row(name, api, estimate=None):

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from chatroom.commands.holding import request_from
 from chatroom.commands.output import show, warn
-from chatroom.core import cost
-from chatroom.core.engine import replay
+from chatroom.engine import cost
+from chatroom.engine.replay import replay
 from chatroom.errors import BadInput, Paused
 from chatroom.intake import models
 from chatroom.intake.admission import notices
 from chatroom.intake.request import DEFAULT_BUDGET, check_budget
 from chatroom.intake.rows import read_rows
-from chatroom.running.batch import Batch
+from chatroom.runner.batch import Batch
 from chatroom.store import Store, write
 from chatroom.views import results
 from chatroom.views.progress import TerminalProgress

@@ -17,7 +17,7 @@ _FLAGS = ("--json", "--dry-run", "--live", "--wait", "--host", "--help", "-h")
 
 def _translated(words: list[str]) -> list[str]:
     """Puts the command first, and replaces the aliases of the language files."""
-    from chatroom.core.catalog import languages
+    from chatroom.engine.catalog import languages
 
     aliases = {alias: name for language in languages().values() for alias, name in language.get("aliases", {}).items()}
     result: list[str] = []

@@ -6,17 +6,17 @@ from dataclasses import fields
 
 from chatroom.commands import hosting
 from chatroom.commands.output import ending, show, warn
-from chatroom.core import cost, moderator
-from chatroom.core.engine import replay
-from chatroom.core.records import Change
-from chatroom.core.state import Debate
 from chatroom.documents import read_text
+from chatroom.engine import cost, moderator
+from chatroom.engine.records import Change
+from chatroom.engine.replay import replay
+from chatroom.engine.state import Debate
 from chatroom.errors import BadInput, ChatroomError
 from chatroom.intake import models
 from chatroom.intake.admission import admit, check_affordable, check_window, notices
 from chatroom.intake.reopening import child_of
 from chatroom.intake.request import DEFAULT_BUDGET, Request, check_budget, check_range, prepare
-from chatroom.running import control, relay, steps
+from chatroom.runner import control, relay, steps
 from chatroom.store import Folder, Store
 from chatroom.views.chat import chat
 from chatroom.views.progress import TerminalProgress, standing
@@ -115,7 +115,7 @@ def _dry_run(args: Namespace, prepared: Debate) -> None:
 
 
 def _play(args: Namespace, folder: Folder, last_round: int | None = None) -> None:
-    from chatroom.running.runner import run
+    from chatroom.runner.live import run
 
     try:
         state, pause = run(folder, TerminalProgress(), last_round), None

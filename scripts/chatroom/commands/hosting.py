@@ -10,11 +10,11 @@ from functools import partial
 from pathlib import Path
 
 from chatroom.commands.output import ending, show
-from chatroom.core.engine import replay
-from chatroom.core.records import Reply
-from chatroom.core.templates import render
+from chatroom.engine.records import Reply
+from chatroom.engine.replay import replay
+from chatroom.engine.templates import render
 from chatroom.errors import BadInput
-from chatroom.running import control, relay, steps
+from chatroom.runner import control, relay, steps
 from chatroom.store import Folder, Store
 from chatroom.views.progress import standing
 from chatroom.views.publish import report_path

@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 
-from chatroom.core.state import State
+from chatroom.engine.state import State
 from chatroom.store import Folder, as_json
 from chatroom.views.publish import report_path
 from chatroom.views.text import one_line, printable

@@ -5,11 +5,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from chatroom.commands.output import show, warn
-from chatroom.core import rules
-from chatroom.core.engine import replay
-from chatroom.core.votes import lettered
+from chatroom.engine import rules
+from chatroom.engine.replay import replay
+from chatroom.engine.votes import lettered
 from chatroom.errors import BadInput
-from chatroom.running.control import command, resume_words
+from chatroom.runner.control import command, resume_words
 from chatroom.store import Folder, Store
 from chatroom.views import progress
 from chatroom.views.chat import chat, summary
@@ -72,7 +72,7 @@ def list_debates(args: Namespace) -> None:
     store = Store(args.dir)
     ids = store.ids()[::-1]
     if args.words and ids:
-        from chatroom.research import index
+        from chatroom.lookups import index
 
         ids = [hit.address for hit in index.search(store, "memory", " ".join(args.words), limit=20)]
     found = []

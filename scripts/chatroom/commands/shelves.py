@@ -4,11 +4,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from chatroom.commands.output import show
-from chatroom.core import catalog
+from chatroom.engine import catalog
 from chatroom.errors import BadInput
 from chatroom.intake.personas import persona_seat
-from chatroom.research import index
-from chatroom.research import library as books
+from chatroom.lookups import index
+from chatroom.lookups import library as books
 from chatroom.store import Store
 from chatroom.views.text import one_line
 

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from chatroom.core import catalog, cost
-from chatroom.core.state import Debate
+from chatroom.engine import catalog, cost
+from chatroom.engine.state import Debate
 from chatroom.errors import BadInput
 from chatroom.intake.models import require_set_up
 from chatroom.intake.request import Request

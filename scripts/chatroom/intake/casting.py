@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from chatroom.core import catalog
-from chatroom.core.records import Mode, Seat
+from chatroom.engine import catalog
+from chatroom.engine.records import Mode, Seat
 from chatroom.errors import BadInput
 from chatroom.intake.personas import persona_seat
 

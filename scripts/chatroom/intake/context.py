@@ -7,11 +7,11 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from chatroom.core.masking import is_secret, mask
-from chatroom.core.records import Context, ContextFile
 from chatroom.documents import MOST_BYTES, Unreadable, decode, read_bytes, sections
+from chatroom.engine.records import Context, ContextFile
 from chatroom.errors import BadInput
 from chatroom.intake.walk import walk
+from chatroom.masking import is_secret, mask
 
 _SNIFF_BYTES = 8192
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from chatroom import extras
-from chatroom.core.catalog import data
-from chatroom.core.records import Model, Price
+from chatroom.engine.catalog import data
+from chatroom.engine.records import Model, Price
 from chatroom.errors import BadInput
 
 _FREE = (Price(0, 0, 0, 0, 0),)
@@ -32,13 +32,13 @@ def require_set_up(models: list[Model]) -> None:
         if source in ("local", "openai", "bedrock", "vertex"):
             extras.need(source)
         if source in ("bedrock", "vertex", "foundry"):
-            from chatroom.sources.claude import Claude
+            from chatroom.backends.claude import Claude
 
             Claude(source)
 
 
 def _has_credentials() -> bool:
-    from chatroom.sources.claude import has_credentials
+    from chatroom.backends.claude import has_credentials
 
     return has_credentials()
 

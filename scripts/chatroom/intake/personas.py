@@ -9,11 +9,11 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 import yaml
 
-from chatroom.core import catalog
-from chatroom.core.masking import mask
-from chatroom.core.records import Colleague, Mode, Persona, Seat
 from chatroom.documents import read_text
+from chatroom.engine import catalog
+from chatroom.engine.records import Colleague, Mode, Persona, Seat
 from chatroom.errors import BadInput
+from chatroom.masking import mask
 
 T = TypeVar("T")
 Filled = Annotated[str, msgspec.Meta(pattern=r"\S")]
@@ -111,7 +111,7 @@ def load_mode(name: str) -> Mode:
     """A mode is NAME.yaml and the template NAME.j2 beside it. The debate keeps a copy of both."""
     from jinja2 import TemplateError
 
-    from chatroom.core.templates import from_source
+    from chatroom.engine.templates import from_source
 
     path = _locate(name, "mode")
     fields = _checked(_yaml(read_text(path), path), dict[str, Any], path)

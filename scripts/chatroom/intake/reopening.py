@@ -4,13 +4,13 @@ import re
 
 from msgspec.structs import replace
 
-from chatroom.core import rules
-from chatroom.core.citations import Evidence
-from chatroom.core.parse import TURN_ID
-from chatroom.core.records import Parent
-from chatroom.core.state import Debate, State
-from chatroom.core.synthesis import checked
-from chatroom.core.votes import lettered
+from chatroom.engine import rules
+from chatroom.engine.citations import Evidence
+from chatroom.engine.parse import TURN_ID
+from chatroom.engine.records import Parent
+from chatroom.engine.state import Debate, State
+from chatroom.engine.synthesis import checked
+from chatroom.engine.votes import lettered
 from chatroom.errors import BadInput
 from chatroom.intake.request import clean, now
 

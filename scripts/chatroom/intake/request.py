@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import get_args
 
-from chatroom.core import catalog, lookups
-from chatroom.core.masking import mask
-from chatroom.core.records import Config, Context, Effort, Model
-from chatroom.core.state import Debate
+from chatroom.engine import catalog, lookups
+from chatroom.engine.records import Config, Context, Effort, Model
+from chatroom.engine.state import Debate
 from chatroom.errors import BadInput
 from chatroom.intake import models as model_names
 from chatroom.intake.casting import DOMAINS, cast_personas, cast_roles
 from chatroom.intake.context import gather
 from chatroom.intake.personas import load_mode
-from chatroom.research import index, services
+from chatroom.lookups import index, services
+from chatroom.masking import mask
 from chatroom.store import Store
 
 DEFAULT_BUDGET = 5.0

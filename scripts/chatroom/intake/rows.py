@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from chatroom.core.votes import lettered
 from chatroom.documents import MOST_BYTES, read_text
+from chatroom.engine.votes import lettered
 from chatroom.errors import BadInput
 
 

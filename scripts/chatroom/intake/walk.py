@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from chatroom.core.masking import is_secret
 from chatroom.documents import read_text
+from chatroom.masking import is_secret
 
 _TOOL_FOLDERS = {".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", "venv", ".tox", ".terraform"}
 

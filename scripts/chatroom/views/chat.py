@@ -2,13 +2,13 @@
 
 from msgspec import Struct
 
-from chatroom.core import rules, scoring
-from chatroom.core.citations import Evidence
-from chatroom.core.moderator import model_of
-from chatroom.core.records import Stored
-from chatroom.core.state import State, Turn
-from chatroom.core.synthesis import Item, checked
-from chatroom.core.votes import lettered
+from chatroom.engine import rules, scoring
+from chatroom.engine.citations import Evidence
+from chatroom.engine.moderator import model_of
+from chatroom.engine.records import Stored
+from chatroom.engine.state import State, Turn
+from chatroom.engine.synthesis import Item, checked
+from chatroom.engine.votes import lettered
 
 
 class Agent(Struct):

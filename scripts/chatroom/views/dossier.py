@@ -5,8 +5,8 @@ from statistics import mean
 
 from msgspec import Struct
 
-from chatroom.core import rules, scoring
-from chatroom.core.records import Document, Hit, Passage, Stored
+from chatroom.engine import rules, scoring
+from chatroom.engine.records import Document, Hit, Passage, Stored
 from chatroom.store import as_json
 from chatroom.views.report import Report
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
-from chatroom.core import rules
-from chatroom.core.votes import NEW
 from chatroom.documents import read_text
+from chatroom.engine import rules
+from chatroom.engine.votes import NEW
 from chatroom.errors import BadInput
 from chatroom.views.chat import Agent, ChatRound
 from chatroom.views.pages import as_markdown

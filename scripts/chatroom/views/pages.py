@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
-from chatroom.core.catalog import PROMPTS
+from chatroom.engine.catalog import PROMPTS
 from chatroom.views.report import Report, wording
 from chatroom.views.text import markdown, one_line, printable
 

@@ -4,9 +4,9 @@ import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Self
 
-from chatroom.core import scoring
-from chatroom.core.state import State, Turn
-from chatroom.core.votes import lettered
+from chatroom.engine import scoring
+from chatroom.engine.state import State, Turn
+from chatroom.engine.votes import lettered
 from chatroom.views.text import dollars, one_line
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from chatroom.core.engine import replay
-from chatroom.core.state import State
+from chatroom.engine.replay import replay
+from chatroom.engine.state import State
 from chatroom.errors import BadInput
 from chatroom.store import Folder, as_json, locked, private_folder, read, write
 from chatroom.views.chat import Summary, chat, summary

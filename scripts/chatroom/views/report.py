@@ -4,15 +4,15 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from chatroom.core import rules, scoring
-from chatroom.core.catalog import languages
-from chatroom.core.citations import Evidence
-from chatroom.core.moderator import model_of
-from chatroom.core.parse import turn_ids
-from chatroom.core.records import Seat
-from chatroom.core.state import Round, State, Turn
-from chatroom.core.synthesis import checked
-from chatroom.core.votes import NEW, lettered
+from chatroom.engine import rules, scoring
+from chatroom.engine.catalog import languages
+from chatroom.engine.citations import Evidence
+from chatroom.engine.moderator import model_of
+from chatroom.engine.parse import turn_ids
+from chatroom.engine.records import Seat
+from chatroom.engine.state import Round, State, Turn
+from chatroom.engine.synthesis import checked
+from chatroom.engine.votes import NEW, lettered
 from chatroom.views.text import dollars, one_line
 
 

@@ -5,9 +5,9 @@ import io
 from dataclasses import astuple, dataclass, fields
 from math import sqrt
 
-from chatroom.core import rules
-from chatroom.core.state import State
-from chatroom.core.votes import lettered
+from chatroom.engine import rules
+from chatroom.engine.state import State
+from chatroom.engine.votes import lettered
 from chatroom.views.chat import chat
 from chatroom.views.text import cell
 

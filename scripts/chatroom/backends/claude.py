@@ -1,0 +1,144 @@
+"""Claude through the Anthropic SDK: the API itself, Bedrock, Vertex or Foundry."""
+
+import os
+from typing import Any
+
+import anthropic
+import httpx2
+from anthropic.types import Message
+
+from chatroom.backends import base
+from chatroom.backends.base import Fault, OnStart
+from chatroom.engine.lookups import HITS_PER_SOURCE, LONGEST_PASSAGE
+from chatroom.engine.prompts import Prompt
+from chatroom.engine.records import Hit, Model, Reply, Usage
+from chatroom.errors import BadInput
+
+_WEB_SEARCH = {"type": "web_search_20260318", "name": "web_search", "max_uses": 1, "allowed_callers": ["direct"]}
+_MOST_CONTINUATIONS = 2
+_CLIENTS = {
+    "anthropic": ("AsyncAnthropic", "ANTHROPIC_API_KEY"),
+    "bedrock": ("AsyncAnthropicBedrock", "your AWS credentials and AWS_REGION"),
+    "vertex": ("AsyncAnthropicVertex", "your Google credentials, CLOUD_ML_REGION and ANTHROPIC_VERTEX_PROJECT_ID"),
+    "foundry": ("AsyncAnthropicFoundry", "ANTHROPIC_FOUNDRY_API_KEY and ANTHROPIC_FOUNDRY_RESOURCE"),
+}
+
+
+def has_credentials() -> bool:
+    try:
+        client = Claude("anthropic").client
+    except BadInput:
+        # The SDK also raises for a config folder with no login in it. A profile that was named must work.
+        if os.environ.get("ANTHROPIC_PROFILE"):
+            raise
+        return False
+    return bool(client.api_key or client.auth_token or client.credentials)
+
+
+class Claude:
+    slots = 64
+    cache_seconds: float | None = 300.0
+
+    def __init__(self, platform: str) -> None:
+        name, self.key_name = _CLIENTS[platform]
+        try:
+            timeout = httpx2.Timeout(base.STALL_SECONDS, connect=15)
+            self.client: anthropic.AsyncAnthropic = getattr(anthropic, name)(max_retries=0, timeout=timeout)
+        except (anthropic.AnthropicError, ValueError) as error:
+            raise BadInput(f"The {platform} client is not set up ({error}); check {self.key_name}.") from error
+
+    async def reply(self, model: Model, prompt: Prompt, max_tokens: int, on_start: OnStart) -> Reply:
+        params = request(model, prompt, max_tokens)
+        messages = [await self._stream(model, params, on_start)]
+        while messages[-1].stop_reason == "pause_turn" and len(messages) <= _MOST_CONTINUATIONS:
+            params["messages"].append({"role": "assistant", "content": messages[-1].content})
+            params["max_tokens"] = max(params["max_tokens"] - messages[-1].usage.output_tokens, 1)
+            messages.append(await self._stream(model, params, on_start))
+        return as_reply(messages)
+
+    async def _stream(self, model: Model, params: dict[str, Any], on_start: OnStart) -> Message:
+        try:
+            async with self.client.messages.stream(**params) as stream:
+                message, ended = None, False
+                async for event in stream:
+                    if event.type == "content_block_start" and event.index == 0:
+                        on_start(_usage([stream.current_message_snapshot]))
+                    elif event.type == "message_delta":
+                        message, ended = stream.current_message_snapshot, bool(event.delta.stop_reason)
+        except Exception as error:
+            raise self.fault(model, error) from error
+        if not (message and ended):
+            raise Fault("the stream ended early", passing=True, billed=True)
+        return message
+
+    def fault(self, model: Model, error: Exception) -> Fault:
+        if isinstance(error, anthropic.APIStatusError):
+            detail = " ".join(filter(None, (error.error_code, error.api_message or error.message)))
+            # An error inside a stream has status 200; only its type says that a retry is useless.
+            status = {"billing_error": 402, "invalid_request_error": 400}.get(error.type or "", 200)
+            fault = base.http_fault(
+                model,
+                status if error.status_code == 200 else error.status_code,
+                detail,
+                error.response.headers,
+                self.key_name,
+            )
+            fault.billed = error.status_code == 200
+            return fault
+        if isinstance(error, anthropic.APIConnectionError | httpx2.HTTPError | anthropic.RetryableError | ValueError):
+            return base.connection_fault(error)
+        # Missing credentials surface as each cloud's own exception type.
+        return base.AccountFault(f"{type(error).__name__}: {error}; check {self.key_name}")
+
+    async def close(self) -> None:
+        await self.client.close()
+
+
+def request(model: Model, prompt: Prompt, max_tokens: int) -> dict[str, Any]:
+    blocks: list[dict[str, Any]] = [{"type": "text", "text": text} for text in (*prompt.shared, prompt.own)]
+    if prompt.cached_blocks:
+        # One breakpoint is enough: the model's previous one is only a step or two behind, well inside the lookback.
+        blocks[prompt.cached_blocks - 1]["cache_control"] = {"type": "ephemeral"}
+    params: dict[str, Any] = {
+        "model": model.id,
+        "max_tokens": max_tokens,
+        "system": prompt.system,
+        "messages": [{"role": "user", "content": blocks}],
+    }
+    if prompt.effort:
+        params["output_config"] = {"effort": prompt.effort}
+    if prompt.web_search:
+        params["tools"] = [_WEB_SEARCH]
+    return params
+
+
+def _usage(messages: list[Message]) -> Usage:
+    used = [message.usage for message in messages]
+    return Usage(
+        input=sum(each.input_tokens for each in used),
+        output=sum(each.output_tokens for each in used),
+        cache_write=sum(each.cache_creation_input_tokens or 0 for each in used),
+        cache_read=sum(each.cache_read_input_tokens or 0 for each in used),
+        searches=sum(each.server_tool_use.web_search_requests for each in used if each.server_tool_use),
+    )
+
+
+def as_reply(messages: list[Message]) -> Reply:
+    reply = Reply("", "", stop_reason=messages[-1].stop_reason or "failed", usage=_usage(messages))
+    titles: dict[str, str] = {}
+    passages: dict[str, list[str]] = {}
+    for block in (block for message in messages for block in message.content):
+        if block.type == "text":
+            reply.text += block.text
+            for citation in block.citations or []:
+                if citation.type == "web_search_result_location":
+                    passages.setdefault(citation.url, []).append(citation.cited_text)
+        elif block.type == "web_search_tool_result":
+            if isinstance(block.content, list):
+                titles |= {result.url: result.title for result in block.content}
+            else:
+                reply.error = block.content.error_code
+    # Only the search tool's own titles and cited passages are evidence; the model's prose about them is not.
+    for url in sorted(titles, key=lambda url: url not in passages)[:HITS_PER_SOURCE]:
+        reply.hits.append(Hit(titles[url], url, " … ".join(passages.get(url, []))[:LONGEST_PASSAGE]))
+    return reply

@@ -1,0 +1,51 @@
+"""Jinja set-up for prompts. Every value is inserted as text that cannot open or close one of our tags."""
+
+import re
+from functools import cache
+from typing import Any
+
+from jinja2 import FileSystemLoader, StrictUndefined, Template
+from jinja2.sandbox import SandboxedEnvironment
+
+from chatroom.engine.catalog import PROMPTS
+
+_STRUCTURE = re.compile(r"<(?=/?(?:question|context|file|round|turn|finding|earlier|fact|task)\b|\|\w+\|>)", re.I)
+
+
+class _Verbatim(str):
+    """A finished prompt, shown inside other text."""
+
+
+def _inert(value: Any) -> Any:
+    if isinstance(value, float):
+        return f"{value:g}"
+    return _STRUCTURE.sub("&lt;", value) if type(value) is str else value
+
+
+@cache
+def environment() -> SandboxedEnvironment:
+    # Sandboxed, because a mode's template can come from the user's project.
+    jinja = SandboxedEnvironment(
+        loader=FileSystemLoader(PROMPTS),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        finalize=_inert,
+        auto_reload=False,
+    )
+    jinja.filters["attribute"] = lambda text: " ".join(text.replace('"', "'").split())
+    jinja.filters["verbatim"] = _Verbatim
+    jinja.filters["any_of"] = lambda texts: " | ".join(_gbnf_literal(text) for text in texts)
+    return jinja
+
+
+def _gbnf_literal(text: str) -> str:
+    return '"' + re.sub(r'[\x00-\x1f"\\<]', lambda found: f"\\x{ord(found[0]):02X}", text) + '"'
+
+
+def render(name: str, **values: Any) -> str:
+    return environment().get_template(name).render(values).strip()
+
+
+@cache
+def from_source(source: str) -> Template:
+    return environment().from_string(source)

@@ -1,0 +1,59 @@
+"""Debates written by released versions. Each file in stored/ holds one debate's folder, by path."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from conftest import REPOSITORY, chat, put
+
+FINISHED = ["chatroom", "adversarial", "panel", "socratic", "devils-advocate"]
+
+
+def unpack(name):
+    files = json.loads((REPOSITORY / f"tests/stored/format_1/{name}.json").read_bytes())
+    for path, text in files.items():
+        put(f"active/debates/{path}", text)
+    return files
+
+
+def as_it_was(files):
+    return json.loads(next(text for path, text in files.items() if path.endswith("/chat.json")))
+
+
+def turns(record):
+    keys = ("id", "agent", "response", "option", "confidence", "excluded", "filed")
+    return [[entry[key] for key in keys] for played in record["rounds"] for entry in played["entries"]]
+
+
+def assert_records_unchanged(files):
+    for path, text in files.items():
+        if not path.endswith(("/chat.json", "/summary.json", "/ledger.jsonl")):
+            assert Path("active/debates", path).read_text() == text
+
+
+@pytest.mark.parametrize("name", FINISHED)
+def test_a_finished_debate_opens_whole(api, cli, name):
+    files = unpack(name)
+    before = as_it_was(files)
+    for command in ("status", "resume", "render", "render"):
+        cli(command)
+    assert turns(chat()) == turns(before) and not api.calls
+    for key in ("done", "outcome", "option", "options", "stop_reason", "cost_usd", "recommendation"):
+        assert chat()[key] == before[key]
+    assert_records_unchanged(files)
+
+
+def test_a_debate_opens_without_its_derived_files(cli):
+    unpack("without-chat-json")
+    cli("render")
+    assert (chat()["done"], chat()["outcome"], len(chat()["rounds"])) == (True, "deadlock", 2)
+
+
+def test_a_debate_paused_in_mid_round_resumes_without_asking_twice(api, cli):
+    files = unpack("paused")
+    stored = {Path(path).stem for path in files if "/replies/" in path}
+    cli("resume")
+    assert chat()["done"] and "r2.B" not in stored and "r2.A" in stored
+    assert not stored & {call.name for call in api.calls}
+    assert_records_unchanged(files)

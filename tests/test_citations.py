@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chatroom.engine.citations import Evidence, contains, searchable
-from chatroom.engine.records import Context, ContextFile
+from chatroom.engine.context import Context, ContextFile
 from chatroom.engine.replay import replay
 from chatroom.intake.request import Request, prepare
 from chatroom.store import Store

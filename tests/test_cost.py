@@ -4,7 +4,7 @@ import pytest
 
 from chatroom.backends.claude import Claude
 from chatroom.engine import cost
-from chatroom.engine.records import Usage
+from chatroom.engine.models import Usage
 from chatroom.intake.models import resolve
 from conftest import OPPONENTS, SETTLED, chat, put, report
 from support import meter

@@ -11,8 +11,10 @@ from typing import TypeVar, cast
 
 import msgspec
 
-from chatroom.engine.records import FORMAT_VERSION, Change, Charge, Config, Context, Halt, Reply, Stored
+from chatroom.engine.context import Context
+from chatroom.engine.records import Change, Charge, Config, Halt, Reply
 from chatroom.engine.state import Debate
+from chatroom.engine.stored import FORMAT_VERSION, Stored
 from chatroom.errors import BadInput
 
 T = TypeVar("T", bound=Stored)

@@ -5,7 +5,8 @@ import time
 
 from chatroom.backends.local import Local
 from chatroom.engine import prompts
-from chatroom.engine.records import Context, ContextFile, Reply
+from chatroom.engine.context import Context, ContextFile
+from chatroom.engine.records import Reply
 from chatroom.engine.replay import replay
 from chatroom.intake.request import Request, prepare
 from chatroom.store import Store

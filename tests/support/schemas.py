@@ -6,13 +6,14 @@ from pathlib import Path
 import msgspec
 
 from chatroom.engine import records
+from chatroom.engine.context import Context
 from chatroom.runner.waves import Wave
 from chatroom.views import chat, dossier
 
 # Each schema's type, and the files in a debate's folder that follow it.
 FILES = {
     "config": (records.Config, ["config.json"]),
-    "context": (records.Context, ["context.json"]),
+    "context": (Context, ["context.json"]),
     "reply": (records.Reply, ["replies/*.json"]),
     "charge": (records.Charge, ["ledger.jsonl"]),
     "change": (records.Change, ["changes/*.json"]),

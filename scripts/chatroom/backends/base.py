@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Protocol
 
+from chatroom.engine.models import Model, Usage
 from chatroom.engine.prompts import Prompt
-from chatroom.engine.records import Model, Reply, Usage
+from chatroom.engine.records import Reply
 
 STALL_SECONDS = 120.0  # of silence; a slow stream that still sends anything is alive
 

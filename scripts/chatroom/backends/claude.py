@@ -10,8 +10,9 @@ from anthropic.types import Message
 from chatroom.backends import base
 from chatroom.backends.base import Fault, OnStart
 from chatroom.engine.lookups import HITS_PER_SOURCE, LONGEST_PASSAGE
+from chatroom.engine.models import Model, Usage
 from chatroom.engine.prompts import Prompt
-from chatroom.engine.records import Hit, Model, Reply, Usage
+from chatroom.engine.records import Hit, Reply
 from chatroom.errors import BadInput
 
 _WEB_SEARCH = {"type": "web_search_20260318", "name": "web_search", "max_uses": 1, "allowed_callers": ["direct"]}

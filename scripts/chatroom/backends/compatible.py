@@ -8,8 +8,9 @@ import openai
 
 from chatroom.backends import base
 from chatroom.backends.base import Fault, OnStart
+from chatroom.engine.models import Model, Usage
 from chatroom.engine.prompts import Prompt
-from chatroom.engine.records import Model, Reply, Usage
+from chatroom.engine.records import Reply
 
 _STOP_REASONS = {"length": "max_tokens", "content_filter": "refusal"}
 

@@ -15,8 +15,8 @@ import openai
 from chatroom.backends.compatible import Compatible
 from chatroom.backends.weights import gguf_for
 from chatroom.engine.catalog import data
+from chatroom.engine.models import Model
 from chatroom.engine.prompts import Prompt
-from chatroom.engine.records import Model
 from chatroom.errors import BadInput
 
 MOST_REPLY_TOKENS = 1500

@@ -8,7 +8,7 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from chatroom.engine.records import Model
+from chatroom.engine.models import Model
 from chatroom.errors import BadInput
 from chatroom.store import locked
 

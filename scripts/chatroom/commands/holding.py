@@ -95,14 +95,14 @@ def _dry_run(args: Namespace, prepared: Debate) -> None:
         f"{config.mode.name}, up to {config.rounds} rounds: {one_line(config.question, 200)}",
         "Seats" + (" (the moderator may pick others):" if config.candidates else ":"),
         *(f"  {seat['name']}, {seat['role']} ({seat['model']})" for seat in seats),
-        f"Files that would be sent: {len(files)}, with {context.masked} key-shaped strings masked",
+        f"Files that would be sent: {len(files)}, with {sum(context.masks.values())} key-shaped strings masked",
         *(f"  {one_line(name)} (about {tokens:,} tokens)" for name, tokens in files.items()),
         *(f"  skipped {one_line(name)}: {reason}" for name, reason in context.skipped.items()),
         f"Research: {', '.join(config.research) or 'none'}",
         f"If every round is played: about {estimate.calls} calls",
         f"Estimated cost: {dollars(usd, 'unknown, so no cap applies')}",
     ]
-    document = {"seats": seats, "files": files, "skipped": context.skipped, "masked": context.masked}
+    document = {"seats": seats, "files": files, "skipped": context.skipped, "masked": sum(context.masks.values())}
     show(
         args, document | {"research": config.research, "calls": estimate.calls, "estimated_usd": usd}, "\n".join(lines)
     )

@@ -6,8 +6,8 @@ from math import ceil
 
 from chatroom.engine import lookups, moderator
 from chatroom.engine.catalog import data, form
+from chatroom.engine.models import Model, Price, Usage
 from chatroom.engine.prompts import Prompt, brief
-from chatroom.engine.records import Model, Price, Usage
 from chatroom.engine.state import Debate
 from chatroom.engine.templates import render
 
@@ -77,7 +77,7 @@ def _planned_calls(debate: Debate) -> Iterator[tuple[Model, int, int, int]]:
             + tokens(" ".join(config.options))
             + sum(tokens(f"{f.label} {f.ask}") for f in form(name).fields)
         )
-        return model, shared, own, int(form(name).tokens * (LOCAL_REPLY_SHARE if model.source == "local" else 1))
+        return model, shared, own, int(form(name).tokens * (LOCAL_REPLY_SHARE if model.backend == "local" else 1))
 
     if moderator.framing_fields(config):
         yield call(chair, "frame")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from chatroom.engine.records import ContextFile
+from chatroom.engine.context import ContextFile
 
 
 def numbered(file: ContextFile) -> Iterator[tuple[int | None, str]]:

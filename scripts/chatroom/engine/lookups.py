@@ -44,7 +44,7 @@ def planned(plan: Task, answer: Answer, config: Config, seats: list[Seat]) -> li
             key = f"r{plan.round}.{plan.seat.letter}.{source}{number}"
             task = replace(plan, key=key, kind="lookup", source=source, query=query, form=(), options=(), lookups=())
             if source == "web":
-                searcher = next((model for model in config.models if model.source == "anthropic"), task.model)
+                searcher = next((model for model in config.models if model.backend == "anthropic"), task.model)
                 task = replace(task, kind="web", form=form("web").fields, model=searcher)
             elif source == "ask":
                 colleague = next(each for each in plan.seat.persona.colleagues if f"ask {each.name}".casefold() == name)

@@ -6,8 +6,9 @@ from string import ascii_uppercase
 from msgspec.structs import replace
 
 from chatroom.engine.catalog import Field, form, phrase
+from chatroom.engine.models import Model
 from chatroom.engine.parse import TURN_ID, Answer, turn_ids
-from chatroom.engine.records import Config, Model, Seat
+from chatroom.engine.records import Config, Seat
 from chatroom.engine.state import Turn
 from chatroom.engine.votes import NEW, read_option
 

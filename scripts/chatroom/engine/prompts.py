@@ -49,7 +49,7 @@ def build(state: State, task: Task, context_file: str = "") -> Prompt:
         own=_own_block(state, task),
         cached_blocks=len(shared) if _read_again(state, task) else max(len(shared) - 1, 0),
         effort=state.config.effort,
-        grammar=_grammar(state, task) if task.model.source == "local" else "",
+        grammar=_grammar(state, task) if task.model.backend == "local" else "",
         web_search=task.kind == "web",
     )
 

@@ -4,33 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-FORMAT_VERSION = 1
+from chatroom.engine.models import Model, Usage
+from chatroom.engine.stored import Stored
 
 Effort = Literal["low", "medium", "high", "xhigh", "max"]
 Halt = Literal["stopped", "closing", "budget"]
-
-
-class Stored(Struct, kw_only=True):
-    format_version: int = FORMAT_VERSION
-
-
-class Price(Struct, frozen=True):
-    """USD per million tokens, for prompts of more than `above` tokens."""
-
-    above: int
-    input: float
-    output: float
-    cache_write: float
-    cache_read: float
-
-
-class Model(Struct, frozen=True):
-    name: str
-    source: Literal["anthropic", "bedrock", "vertex", "foundry", "openai", "local", "host"]
-    id: str
-    window: int | None = None
-    prices: tuple[Price, ...] = ()  # none means unknown, never free
-    weak: bool = False
 
 
 class Colleague(Struct, frozen=True, forbid_unknown_fields=True):
@@ -119,7 +97,7 @@ class Config(Stored):
 
     @property
     def hosted(self) -> bool:
-        return self.models[0].source == "host"
+        return self.models[0].backend == "host"
 
 
 class Change(Stored):
@@ -127,30 +105,6 @@ class Change(Stored):
 
     budget: float | None = None
     models: list[Model] | None = None
-
-
-class ContextFile(Struct):
-    name: str
-    text: str
-    diff: bool = False
-
-
-class Context(Stored):
-    files: list[ContextFile]
-    skipped: dict[str, str] = {}
-    masked: int = 0
-
-
-class Usage(Struct, frozen=True):
-    input: int = 0
-    output: int = 0
-    cache_write: int = 0
-    cache_read: int = 0
-    searches: int = 0
-
-    @property
-    def prompt(self) -> int:
-        return self.input + self.cache_write + self.cache_read
 
 
 class Hit(Struct, frozen=True):

@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from chatroom.engine.catalog import Field
+from chatroom.engine.context import Context
+from chatroom.engine.models import Model
 from chatroom.engine.parse import Answer
-from chatroom.engine.records import Charge, Colleague, Config, Context, Halt, Hit, Model, Reply, Seat
+from chatroom.engine.records import Charge, Colleague, Config, Halt, Hit, Reply, Seat
 
 Kind = Literal["frame", "clarify", "turn", "filing", "plan", "lookup", "ask", "web", "judge", "synthesis", "solo"]
 

@@ -59,5 +59,5 @@ def notices(debate: Debate, request: Request | None = None) -> Iterator[str]:
     if context.skipped:
         listed = ", ".join(f"{name} ({reason})" for name, reason in list(context.skipped.items())[:20])
         yield f"Skipped {len(context.skipped)}: {listed}" + ", ... (--dry-run lists all)" * (len(context.skipped) > 20)
-    if context.masked:
-        yield f"Key-shaped strings masked in the context: {context.masked}"
+    if context.masks:
+        yield f"Key-shaped strings masked in the context: {sum(context.masks.values())}"

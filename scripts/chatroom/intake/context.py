@@ -8,7 +8,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from chatroom.documents import MOST_BYTES, Unreadable, decode, read_bytes, sections
-from chatroom.engine.records import Context, ContextFile
+from chatroom.engine.context import Context, ContextFile
 from chatroom.errors import BadInput
 from chatroom.intake.walk import walk
 from chatroom.masking import is_secret, mask
@@ -50,7 +50,8 @@ def add(context: Context, name: str, text: str) -> None:
             context.skipped[file.name] = "empty"
         else:
             file.text, count = mask(file.text.rstrip("\n"))
-            context.masked += count
+            if count:
+                context.masks[file.name] = count
             context.files.append(file)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from chatroom import extras
 from chatroom.engine.catalog import data
-from chatroom.engine.records import Model, Price
+from chatroom.engine.models import Model, Price
 from chatroom.errors import BadInput
 
 _FREE = (Price(0, 0, 0, 0, 0),)
@@ -24,7 +24,7 @@ def resolve(names: str | None, hosted: bool = False) -> list[Model]:
 
 def require_set_up(models: list[Model]) -> None:
     """Fails before a debate is written, if it could not start."""
-    for source in {model.source for model in models}:
+    for source in {model.backend for model in models}:
         if source == "anthropic" and not _has_credentials():
             raise BadInput("No Anthropic credentials were found. Set ANTHROPIC_API_KEY, or use --model local.")
         if source == "openai" and not (os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_KEY")):

@@ -8,7 +8,9 @@ from datetime import datetime
 from typing import get_args
 
 from chatroom.engine import catalog, lookups
-from chatroom.engine.records import Config, Context, Effort, Model
+from chatroom.engine.context import Context
+from chatroom.engine.models import Model
+from chatroom.engine.records import Config, Effort
 from chatroom.engine.state import Debate
 from chatroom.errors import BadInput
 from chatroom.intake import models as model_names
@@ -147,7 +149,7 @@ def _research(wanted: Sequence[str], models: list[Model], store: Store) -> list[
         return []
     outside = [name for name in lookups.OUTSIDE_SOURCES if name in wanted or "all" in wanted]
     missing = [f"{name} needs {key}" for name in outside if (key := services.missing_key(name))]
-    if "web" in outside and all(model.source not in ("anthropic", "host") for model in models):
+    if "web" in outside and all(model.backend not in ("anthropic", "host") for model in models):
         missing.append("web needs a model on the Anthropic API")
     if missing:
         raise BadInput(f"--research: {'; '.join(missing)}. Provide that, or list only the other sources.")

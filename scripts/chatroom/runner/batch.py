@@ -10,7 +10,9 @@ from pathlib import Path
 
 from chatroom.backends.base import AccountFault
 from chatroom.engine import cost
-from chatroom.engine.records import Change, Context, Model
+from chatroom.engine.context import Context
+from chatroom.engine.models import Model
+from chatroom.engine.records import Change
 from chatroom.engine.replay import replay
 from chatroom.engine.state import Debate
 from chatroom.errors import BadInput, ChatroomError, Paused
@@ -42,14 +44,14 @@ class Batch:
         digest = hashlib.sha256(asked.encode(errors="replace")).hexdigest()[:8]
         self.store = Store(store.root / "batches" / (re.sub(r"\W+", "-", path.stem)[:40] + f"-{digest}"))
         in_flight = (self.store.root / "wave.json").exists()
-        self.in_waves = (in_flight or not live) and all(model.source == "anthropic" for model in models)
+        self.in_waves = (in_flight or not live) and all(model.backend == "anthropic" for model in models)
         self.failures: dict[str, str] = {}
         self.folders: list[Folder] = []  # one for each row, once the batch runs
 
     def debates(self) -> Iterator[Debate]:
         shared = context_files.gather(self.request.context)
         for row in self.rows:
-            context = Context(list(shared.files), dict(shared.skipped), shared.masked)
+            context = Context(list(shared.files), dict(shared.skipped), dict(shared.masks))
             if row.context:
                 context_files.add(context, "context", row.context.encode(errors="replace").decode())
             request = replace(self.request, question=row.question, options=row.options)

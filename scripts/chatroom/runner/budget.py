@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from chatroom.engine import cost
+from chatroom.engine.models import Model
 from chatroom.engine.prompts import Prompt
-from chatroom.engine.records import Charge, Model
+from chatroom.engine.records import Charge
 from chatroom.engine.state import Debate, Task
 from chatroom.store import Folder
 

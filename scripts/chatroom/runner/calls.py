@@ -10,8 +10,9 @@ from dataclasses import dataclass, field, replace
 
 from chatroom.backends.base import Fault, Source
 from chatroom.engine import cost
+from chatroom.engine.models import Model, Usage
 from chatroom.engine.prompts import Prompt
-from chatroom.engine.records import Model, Reply, Usage
+from chatroom.engine.records import Reply
 from chatroom.engine.state import Debate, Task
 from chatroom.runner.budget import OverBudget, Purse, kept_for_synthesis
 from chatroom.store import Folder
@@ -27,17 +28,17 @@ class Halted(Exception):
 
 
 def open_source(model: Model) -> Source:
-    if model.source == "local":
+    if model.backend == "local":
         from chatroom.backends.local import Local
 
         return Local(model)
-    if model.source == "openai":
+    if model.backend == "openai":
         from chatroom.backends.compatible import Compatible
 
         return Compatible()
     from chatroom.backends.claude import Claude
 
-    return Claude(model.source)
+    return Claude(model.backend)
 
 
 @dataclass

@@ -10,7 +10,8 @@ from types import FrameType
 
 from chatroom.backends.base import Fault
 from chatroom.engine import prompts
-from chatroom.engine.records import Model, Reply
+from chatroom.engine.models import Model
+from chatroom.engine.records import Reply
 from chatroom.engine.replay import replay
 from chatroom.engine.state import Debate, State, Task
 from chatroom.errors import BadInput, Paused

@@ -14,7 +14,8 @@ from typing import Any
 import msgspec
 
 from chatroom.engine import prompts
-from chatroom.engine.records import Reply, Usage
+from chatroom.engine.models import Usage
+from chatroom.engine.records import Reply
 from chatroom.engine.replay import replay
 from chatroom.engine.state import Debate, Task
 from chatroom.errors import BadInput

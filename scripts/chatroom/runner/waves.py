@@ -15,8 +15,10 @@ from anthropic.types.messages import MessageBatchResult
 
 from chatroom.backends import claude
 from chatroom.engine import cost, prompts
-from chatroom.engine.records import Charge, Model, Reply, Stored
+from chatroom.engine.models import Model
+from chatroom.engine.records import Charge, Reply
 from chatroom.engine.replay import replay
+from chatroom.engine.stored import Stored
 from chatroom.errors import Paused
 from chatroom.runner import calls
 from chatroom.runner.budget import call_price

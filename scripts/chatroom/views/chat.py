@@ -5,8 +5,8 @@ from msgspec import Struct
 from chatroom.engine import rules, scoring
 from chatroom.engine.citations import Evidence
 from chatroom.engine.moderator import model_of
-from chatroom.engine.records import Stored
 from chatroom.engine.state import State, Turn
+from chatroom.engine.stored import Stored
 from chatroom.engine.synthesis import Item, checked
 from chatroom.engine.votes import lettered
 

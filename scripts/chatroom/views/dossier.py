@@ -6,7 +6,8 @@ from statistics import mean
 from msgspec import Struct
 
 from chatroom.engine import rules, scoring
-from chatroom.engine.records import Document, Hit, Passage, Stored
+from chatroom.engine.records import Document, Hit, Passage
+from chatroom.engine.stored import Stored
 from chatroom.store import as_json
 from chatroom.views.report import Report
 

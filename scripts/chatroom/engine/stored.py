@@ -1,0 +1,9 @@
+"""What every stored file starts with."""
+
+from msgspec import Struct
+
+FORMAT_VERSION = 1
+
+
+class Stored(Struct, kw_only=True):
+    format_version: int = FORMAT_VERSION

@@ -55,6 +55,13 @@ def read_text(path: Path | str) -> str:
     return decode(read_bytes(path), path)
 
 
+def as_text(content: bytes, name: str) -> str:
+    """Any supported file as text."""
+    if content.startswith(b"%PDF") or name.lower().endswith((".pdf", ".epub")):
+        return "\n".join(f"[{place}]\n{text}" for place, text in sections(content, name))
+    return decode(content, name)
+
+
 def sections(content: bytes, name: str) -> list[Section]:
     """A book or a talk, cut where a citation can point."""
     suffix = Path(name).suffix.lower()

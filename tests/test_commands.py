@@ -44,7 +44,6 @@ from support.scripted import Script, vote
         (["argue", "Q?", "--personas", "embry,embry"], "twice"),
         (["argue", "Q?", "--mode", "duel"], "socratic"),
         (["argue", "Q?", "--research", "brave"], "BRAVE_API_KEY"),
-        (["start", "Q?", "--model", "local"], "debate command"),
     ],
 )
 def test_bad_input_is_one_line_before_anything_is_written_or_spent(api, cli, words, hint):

@@ -2,10 +2,10 @@ import time
 
 import pytest
 
+from chatroom.backends import resolve
 from chatroom.backends.claude import Claude
 from chatroom.engine import cost
 from chatroom.engine.models import Usage
-from chatroom.intake.models import resolve
 from conftest import OPPONENTS, SETTLED, chat, put, report
 from support import meter
 from support.fake_api import Say

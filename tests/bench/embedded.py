@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from chatroom.backends.local import Local
+from chatroom.backends.embedded import Embedded
 from chatroom.engine import prompts
 from chatroom.engine.context import Context, ContextFile
 from chatroom.engine.records import Reply
@@ -21,7 +21,7 @@ SETTINGS = {
 }
 
 
-class FixedLength(Local):
+class FixedLength(Embedded):
     reuse = True
 
     def settings(self, prompt, max_tokens):

@@ -40,6 +40,7 @@ class Call:
     path: str
     began: float
     ended: float = 0
+    first_words: float = 0
     usage: dict = field(default_factory=dict)
     usd: float = 0
     whole: bool = False
@@ -132,13 +133,18 @@ def _error(status, code=None):
     }
 
 
+def pieces(text, count=8):
+    """The text as it streams."""
+    size = len(text) // count + 1
+    return [text[start : start + size] for start in range(0, len(text), size)]
+
+
 def _block_events(index, block):
     empty = {"text": {"text": "", "citations": None}, "tool_use": {"input": {}}}.get(block["type"], {})
     yield {"type": "content_block_start", "index": index, "content_block": block | empty}
     deltas = [{"type": "citations_delta", "citation": each} for each in block.get("citations", [])]
     if block["type"] == "text":
-        half = len(block["text"]) // 2
-        deltas += [{"type": "text_delta", "text": text} for text in (block["text"][:half], block["text"][half:])]
+        deltas += [{"type": "text_delta", "text": text} for text in pieces(block["text"])]
     elif block["type"] == "tool_use":
         deltas = [{"type": "input_json_delta", "partial_json": json.dumps(block["input"])}]
     yield from ({"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas)
@@ -216,8 +222,14 @@ class _Handler(BaseHTTPRequestHandler):
         opening = message | {"content": [], "stop_reason": None, "usage": call.usage | {"output_tokens": 1}}
         self.event({"type": "message_start", "message": opening})
         thinking = [{"type": "thinking", "thinking": "CONFIDENCE: 1", "signature": "s"}] * (not said.content)
+        visible = sum(meter.tokens(block.get("text", "")) for block in message["content"])
+        written = max(call.usage["output_tokens"] - visible, 0)  # the thinking comes first
         for index, block in enumerate([*thinking, *message["content"]]):
             for event in _block_events(index, block):
+                if text := event.get("delta", {}).get("text"):
+                    written += len(text) / 3
+                    server.sleep_until(first_token + written / meter.TOKENS_PER_SECOND)
+                    call.first_words = call.first_words or server.now()
                 self.event(event)
                 time.sleep(said.pause)
         if said.wait:
@@ -241,7 +253,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def complete(self, call, said):
         self.begin_stream()
-        self.event({"choices": [{"index": 0, "delta": {"content": said.text}}]})
+        for text in pieces(said.text):
+            self.event({"choices": [{"index": 0, "delta": {"content": text}}]})
         if said.wait:
             said.wait.wait(20)
         if said.fault == "error":

@@ -7,8 +7,11 @@ import anthropic
 import httpx2
 from anthropic.types import Message
 
+from chatroom import extras
 from chatroom.backends import base
-from chatroom.backends.base import Fault, OnStart
+from chatroom.backends.base import CallError, Listener
+from chatroom.backends.prices import listing
+from chatroom.engine.catalog import data
 from chatroom.engine.lookups import HITS_PER_SOURCE, LONGEST_PASSAGE
 from chatroom.engine.models import Model, Usage
 from chatroom.engine.prompts import Prompt
@@ -23,6 +26,33 @@ _CLIENTS = {
     "vertex": ("AsyncAnthropicVertex", "your Google credentials, CLOUD_ML_REGION and ANTHROPIC_VERTEX_PROJECT_ID"),
     "foundry": ("AsyncAnthropicFoundry", "ANTHROPIC_FOUNDRY_API_KEY and ANTHROPIC_FOUNDRY_RESOURCE"),
 }
+_PRICE_LISTS = {"anthropic": "anthropic", "bedrock": "aws", "vertex": "google", "foundry": "azure"}
+
+
+class Backend(base.Backend):
+    def model(self, name: str) -> Model:
+        if not name:
+            raise BadInput(f"Name the model too, as in --model {self.name}:sonnet.")
+        model_id = data("models")["aliases"].get(name.lower(), name)
+        if self.name == "bedrock" and model_id != name:
+            model_id = f"global.anthropic.{model_id}"
+        window, prices = listing(model_id, provider_id=_PRICE_LISTS[self.name])
+        if self.name == "anthropic":
+            model = Model(model_id, self.name, model_id, window, prices, searches_web=True, takes_batches=True)
+        else:
+            model = Model(f"{self.name}:{model_id}", self.name, model_id, window, prices)
+        return base.as_claude(model)
+
+    def check(self, model: Model) -> None:
+        if self.name in ("bedrock", "vertex"):
+            extras.need(self.name)
+        if self.name != "anthropic":
+            Claude(self.name)
+        elif not has_credentials():
+            raise BadInput("No Anthropic credentials were found. Set ANTHROPIC_API_KEY, or use --model local.")
+
+    def connect(self, model: Model) -> base.Connection:
+        return Claude(self.name)
 
 
 def has_credentials() -> bool:
@@ -48,31 +78,33 @@ class Claude:
         except (anthropic.AnthropicError, ValueError) as error:
             raise BadInput(f"The {platform} client is not set up ({error}); check {self.key_name}.") from error
 
-    async def reply(self, model: Model, prompt: Prompt, max_tokens: int, on_start: OnStart) -> Reply:
+    async def reply(self, model: Model, prompt: Prompt, max_tokens: int, listener: Listener) -> Reply:
         params = request(model, prompt, max_tokens)
-        messages = [await self._stream(model, params, on_start)]
+        messages = [await self._stream(model, params, listener)]
         while messages[-1].stop_reason == "pause_turn" and len(messages) <= _MOST_CONTINUATIONS:
             params["messages"].append({"role": "assistant", "content": messages[-1].content})
             params["max_tokens"] = max(params["max_tokens"] - messages[-1].usage.output_tokens, 1)
-            messages.append(await self._stream(model, params, on_start))
+            messages.append(await self._stream(model, params, listener))
         return as_reply(messages)
 
-    async def _stream(self, model: Model, params: dict[str, Any], on_start: OnStart) -> Message:
+    async def _stream(self, model: Model, params: dict[str, Any], listener: Listener) -> Message:
         try:
             async with self.client.messages.stream(**params) as stream:
                 message, ended = None, False
                 async for event in stream:
                     if event.type == "content_block_start" and event.index == 0:
-                        on_start(_usage([stream.current_message_snapshot]))
+                        listener.started(_usage([stream.current_message_snapshot]))
+                    elif event.type == "text":
+                        listener.wrote(event.text)
                     elif event.type == "message_delta":
                         message, ended = stream.current_message_snapshot, bool(event.delta.stop_reason)
         except Exception as error:
             raise self.fault(model, error) from error
         if not (message and ended):
-            raise Fault("the stream ended early", passing=True, billed=True)
+            raise CallError("the stream ended early", retry=True, billed=True)
         return message
 
-    def fault(self, model: Model, error: Exception) -> Fault:
+    def fault(self, model: Model, error: Exception) -> CallError:
         if isinstance(error, anthropic.APIStatusError):
             detail = " ".join(filter(None, (error.error_code, error.api_message or error.message)))
             # An error inside a stream has status 200; only its type says that a retry is useless.
@@ -89,7 +121,7 @@ class Claude:
         if isinstance(error, anthropic.APIConnectionError | httpx2.HTTPError | anthropic.RetryableError | ValueError):
             return base.connection_fault(error)
         # Missing credentials surface as each cloud's own exception type.
-        return base.AccountFault(f"{type(error).__name__}: {error}; check {self.key_name}")
+        return base.AccountError(f"{type(error).__name__}: {error}; check {self.key_name}")
 
     async def close(self) -> None:
         await self.client.close()
@@ -125,7 +157,10 @@ def _usage(messages: list[Message]) -> Usage:
 
 
 def as_reply(messages: list[Message]) -> Reply:
-    reply = Reply("", "", stop_reason=messages[-1].stop_reason or "failed", usage=_usage(messages))
+    reply = Reply("", "", stop_reason=messages[-1].stop_reason or "failed", usage=_usage(messages), cost_usd=None)
+    if reply.stop_reason == "refusal":
+        details = messages[-1].stop_details
+        reply.error = base.refusal(details.category, details.explanation) if details else base.refusal()
     titles: dict[str, str] = {}
     passages: dict[str, list[str]] = {}
     for block in (block for message in messages for block in message.content):

@@ -7,7 +7,7 @@ import httpx2
 import openai
 
 from chatroom.backends import base
-from chatroom.backends.base import Fault, OnStart
+from chatroom.backends.base import CallError, Listener
 from chatroom.engine.models import Model, Usage
 from chatroom.engine.prompts import Prompt
 from chatroom.engine.records import Reply
@@ -34,7 +34,7 @@ class Compatible:
         )
         return {limit: max_tokens} | ({"reasoning_effort": prompt.effort} if prompt.effort else {})
 
-    async def reply(self, model: Model, prompt: Prompt, max_tokens: int, on_start: OnStart) -> Reply:
+    async def reply(self, model: Model, prompt: Prompt, max_tokens: int, listener: Listener) -> Reply:
         pieces: list[str] = []
         finish, usage = None, None
         try:
@@ -49,8 +49,9 @@ class Compatible:
                 async for chunk in stream:
                     for choice in chunk.choices or []:
                         if not pieces:
-                            on_start(None)
+                            listener.started(None)
                         pieces.append(choice.delta.content or "" if choice.delta else "")
+                        listener.wrote(pieces[-1])
                         finish = (
                             "content_filter"
                             if choice.delta and choice.delta.refusal
@@ -71,8 +72,10 @@ class Compatible:
         except openai.APIError as error:
             raise base.http_fault(model, 200, error.message, {}, "OPENAI_API_KEY") from error
         if finish in (None, "error", "abort"):
-            raise Fault("the stream ended early", passing=True, billed=True)
-        return Reply("", "".join(pieces), stop_reason=_STOP_REASONS.get(finish or "", "end_turn"), usage=usage)
+            raise CallError("the stream ended early", retry=True, billed=True)
+        return Reply(
+            "", "".join(pieces), stop_reason=_STOP_REASONS.get(finish or "", "end_turn"), usage=usage, cost_usd=None
+        )
 
     async def close(self) -> None:
         await self.client.close()

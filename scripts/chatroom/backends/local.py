@@ -1,70 +1,56 @@
-"""The embedded model: the OpenAI-compatible source, on a llama.cpp server that we start and stop."""
+"""A model that runs on this machine: an embedded one, or the user's own GGUF file."""
 
-import json
 import os
-import secrets
-import subprocess
-import sys
-import tempfile
 from pathlib import Path
-from typing import Any
 
-import httpx2
-import openai
-
-from chatroom.backends.compatible import Compatible
-from chatroom.backends.weights import gguf_for
+from chatroom import extras
+from chatroom.backends import base
+from chatroom.backends.prices import FREE
 from chatroom.engine.catalog import data
 from chatroom.engine.models import Model
-from chatroom.engine.prompts import Prompt
 from chatroom.errors import BadInput
 
-MOST_REPLY_TOKENS = 1500
+LARGEST_WINDOW = 32768  # a larger cache takes more memory than most laptops have
 
 
-class Local(Compatible):
-    def __init__(self, model: Model, slots: int = 1, threads: int | None = None) -> None:
-        """One slot keeps the shared prefix for each speaker in turn. More would each have to read it again."""
-        self.slots = slots
-        key = secrets.token_hex(16)
-        settings = {
-            "path": str(gguf_for(model)),
-            "key": key,
-            "window": model.window,
-            "slots": slots,
-            "threads": threads,
-        }
-        with tempfile.TemporaryFile() as log:
-            # Its own session, so that Ctrl-C lets the reply in progress finish.
-            self.server = subprocess.Popen(
-                [sys.executable, "-P", str(Path(__file__).with_name("llama_server.py"))],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                start_new_session=True,
-                # By default idle threads spin for so long that a busy machine makes the model fifty times slower.
-                env={"GOMP_SPINCOUNT": "1000", **os.environ},
-                text=True,
-            )
-            assert self.server.stdin and self.server.stdout
-            print(json.dumps(settings), file=self.server.stdin, flush=True)
-            address = self.server.stdout.readline().strip()
-            if not address.startswith("http://127.0.0.1:"):
-                self.server.kill()
-                log.seek(0)
-                last_words = " ".join(log.read().decode(errors="replace").splitlines()[-2:])
-                raise BadInput(f"llama.cpp could not load {settings['path']}: {last_words}")
-        # No proxy may see this traffic, and a CPU can take minutes over a long prompt.
-        direct = httpx2.AsyncClient(trust_env=False)
-        super().__init__(
-            openai.AsyncOpenAI(base_url=f"{address}/v1", api_key=key, max_retries=0, timeout=1800, http_client=direct)
-        )
+class Backend(base.Backend):
+    def model(self, name: str) -> Model:
+        embedded = data("models")["embedded"].get(f"local:{name}".removesuffix(":"))
+        if embedded:
+            repository = embedded["repository"]
+            title = repository.split("/")[1]
+            return Model(title, self.name, repository, embedded["window"], FREE, weak=True, takes_grammar=True)
+        path = Path(os.path.expanduser(name))
+        return Model(path.stem, self.name, str(path.resolve()), _window_of(path), FREE, takes_grammar=True)
 
-    def settings(self, prompt: Prompt, max_tokens: int) -> dict[str, Any]:
-        extra = {"grammar": prompt.grammar, "chat_template_kwargs": {"enable_thinking": False}}
-        return {"max_tokens": min(max_tokens, MOST_REPLY_TOKENS), "extra_body": extra | data("models")["sampling"]}
+    def check(self, model: Model) -> None:
+        extras.need("local")
 
-    async def close(self) -> None:
-        await super().close()
-        self.server.kill()
-        self.server.communicate()
+    def connect(self, model: Model) -> base.Connection:
+        from chatroom.backends.embedded import Embedded
+
+        return Embedded(model)
+
+    def notice(self, model: Model) -> str:
+        for embedded in data("models")["embedded"].values():
+            if model.id == embedded["repository"]:
+                return (
+                    f"Using the embedded model {model.id}, a {embedded['download']} download on first use. "
+                    "Its advice is weak. For Claude, set ANTHROPIC_API_KEY, or use the skill in Claude Code."
+                )
+        return ""
+
+
+def _window_of(path: Path) -> int:
+    if not path.is_file():
+        raise BadInput(f"--model local:{path}: no such file. Give the path of a GGUF file.")
+    extras.need("local")
+    import gguf
+
+    try:
+        fields = gguf.GGUFReader(path).fields
+        architecture = fields["general.architecture"].contents()
+        window = int(fields[f"{architecture}.context_length"].contents())
+    except (ValueError, KeyError, IndexError) as error:
+        raise BadInput(f"{path} is not a whole GGUF model ({error}).") from error
+    return min(window, LARGEST_WINDOW)

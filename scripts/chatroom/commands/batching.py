@@ -4,12 +4,12 @@ import math
 from argparse import Namespace
 from pathlib import Path
 
+from chatroom import backends
 from chatroom.commands.holding import request_from
 from chatroom.commands.output import show, warn
 from chatroom.engine import cost
 from chatroom.engine.replay import replay
 from chatroom.errors import BadInput, Paused
-from chatroom.intake import models
 from chatroom.intake.admission import notices
 from chatroom.intake.request import DEFAULT_BUDGET, check_budget
 from chatroom.intake.rows import read_rows
@@ -23,7 +23,9 @@ from chatroom.views.text import dollars
 def batch(args: Namespace) -> None:
     path, request = Path(args.file), request_from(args, "")
     check_budget(args.budget)
-    job = Batch(Store(args.dir), path, read_rows(path, request.options), request, models.resolve(args.model), args.live)
+    job = Batch(
+        Store(args.dir), path, read_rows(path, request.options), request, backends.resolve(args.model), args.live
+    )
     debates = list(job.debates())
     new = [debate for debate, folder in zip(debates, job.stored(debates), strict=True) if not folder]
     estimates = [cost.estimate(debate, job.in_waves) for debate in new]
@@ -38,7 +40,7 @@ def batch(args: Namespace) -> None:
     if new and (total := job.store.most_spent() + expected) > budget:
         enough = math.ceil(total * 1.25 + estimates[0].budget_to_finish)
         raise BadInput(f"{plan} That would pass the budget of ${budget:g}; allow it with --budget {enough}.")
-    models.require_set_up(job.models)
+    backends.check(job.models)
     for line in (plan, *notices(debates[0], request)):
         warn(line)
     cause = job.run(debates, budget, TerminalProgress())

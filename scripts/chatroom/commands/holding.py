@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from dataclasses import fields
 
+from chatroom import backends
 from chatroom.commands import hosting
 from chatroom.commands.output import ending, show, warn
 from chatroom.documents import read_text
@@ -12,7 +13,6 @@ from chatroom.engine.records import Change
 from chatroom.engine.replay import replay
 from chatroom.engine.state import Debate
 from chatroom.errors import BadInput, ChatroomError
-from chatroom.intake import models
 from chatroom.intake.admission import admit, check_affordable, check_window, notices
 from chatroom.intake.reopening import child_of
 from chatroom.intake.request import DEFAULT_BUDGET, Request, check_budget, check_range, prepare
@@ -58,7 +58,7 @@ def reopen(args: Namespace) -> None:
     child = child_of(replay(store.find(words[0] if len(words) == 2 else None).load()), words[-1])
     config = child.config
     if args.model or (args.host and not config.hosted):
-        config.models = models.resolve(args.model, args.host)
+        config.models = backends.resolve(args.model, args.host)
     config.budget = None if config.hosted else args.budget or config.budget or DEFAULT_BUDGET
     config.rounds = args.rounds or config.rounds
     config.min_rounds = min(config.min_rounds, config.rounds)
@@ -138,9 +138,9 @@ def _pick_up(args: Namespace, close: bool) -> None:
     change = Change(args.budget)
     if not replay(loaded).done:
         if args.model:
-            change.models = loaded.config.models = models.resolve(args.model, hosted)
+            change.models = loaded.config.models = backends.resolve(args.model, hosted)
             check_window(loaded, cost.estimate(loaded))
-        models.require_set_up(loaded.config.models)
+        backends.check(loaded.config.models)
     with folder.running():
         if change != Change():
             folder.change(change)
@@ -164,6 +164,6 @@ def one_round(args: Namespace) -> None:
     config = folder.load().config
     if config.hosted:
         raise BadInput(f"{folder.id} is run by a host. Use `next` and `submit`.")
-    models.require_set_up(config.models)
+    backends.check(config.models)
     with folder.running():
         _play(args, folder, len(control.pick_up(folder).played) + 1)

@@ -28,6 +28,7 @@ class Model(Struct, frozen=True):
     takes_grammar: bool = False
     searches_web: bool = False
     takes_batches: bool = False
+    url: str = ""  # the address of its provider when the debate began
 
 
 class Usage(Struct, frozen=True):

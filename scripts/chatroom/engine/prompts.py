@@ -26,6 +26,7 @@ class Prompt:
     effort: Effort | None = None
     grammar: str = ""
     web_search: bool = False
+    speaker: str = ""  # unique to a debate and a seat, for back ends that keep a cache for each
 
     @cached_property
     def shared_bytes(self) -> int:

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator
 
-from chatroom.engine import catalog, cost
+from chatroom import backends
+from chatroom.engine import cost
 from chatroom.engine.state import Debate
 from chatroom.errors import BadInput
-from chatroom.intake.models import require_set_up
 from chatroom.intake.request import Request
 
 
@@ -14,7 +14,7 @@ def admit(debate: Debate) -> None:
     estimate = cost.estimate(debate)
     check_window(debate, estimate)
     check_affordable(debate, estimate)
-    require_set_up(debate.config.models)
+    backends.check(debate.config.models)
 
 
 def check_window(debate: Debate, estimate: cost.Estimate) -> None:
@@ -45,13 +45,9 @@ def notices(debate: Debate, request: Request | None = None) -> Iterator[str]:
     config, context = debate.config, debate.context
     if request and request.agents == 1:
         yield "A chatroom needs two agents, so two are seated."
-    for embedded in catalog.data("models")["embedded"].values():
-        if any(model.id == embedded["repository"] for model in config.models):
-            reason = "No Anthropic credentials were found. " if request and request.model is None else ""
-            yield (
-                f"{reason}Using the embedded model {embedded['repository']}, a {embedded['download']} download on "
-                "first use. Its advice is weak. For Claude, set ANTHROPIC_API_KEY, or use the skill in Claude Code."
-            )
+    if request and request.model is None and config.models[0].weak:
+        yield "No Anthropic credentials were found."
+    yield from backends.notices(config.models)
     if config.hosted:
         yield "No budget cap applies, because the host makes the calls."
     elif unpriced := [model.name for model in config.models if not model.prices]:

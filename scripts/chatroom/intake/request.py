@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import get_args
 
+from chatroom import backends
 from chatroom.engine import catalog, lookups
 from chatroom.engine.context import Context
 from chatroom.engine.models import Model
 from chatroom.engine.records import Config, Effort
 from chatroom.engine.state import Debate
 from chatroom.errors import BadInput
-from chatroom.intake import models as model_names
 from chatroom.intake.casting import DOMAINS, cast_personas, cast_roles
 from chatroom.intake.context import gather
 from chatroom.intake.personas import load_mode
@@ -94,7 +94,7 @@ def prepare(
     if len(options) > 20 or not all(options) or len({option.casefold() for option in options}) < len(options):
         raise BadInput("Give at most 20 options, each with its own text.")
     context = context or gather(request.context)
-    models = models or model_names.resolve(request.model, request.hosted)
+    models = models or backends.resolve(request.model, request.hosted)
     if len(models) > agents:
         raise BadInput(f"--model names {len(models)} models for {agents} seats; raise --agents or name fewer.")
     if models[0].weak and not options:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from chatroom.backends.base import AccountFault
+from chatroom.backends.base import AccountError
 from chatroom.engine import cost
 from chatroom.engine.context import Context
 from chatroom.engine.models import Model
@@ -121,7 +121,7 @@ class Batch:
                     progress.note(str(error))
                     if debate.halt == "budget":
                         fatal.append(f"the budget of ${budget:g} cannot cover more; raise it with --budget")
-                    elif isinstance(runner.trouble, OSError | AccountFault):
+                    elif isinstance(runner.trouble, OSError | AccountError):
                         fatal.append(str(runner.trouble))
 
         async with open_lines(self.models) as lines:

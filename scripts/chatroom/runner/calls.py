@@ -8,7 +8,8 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
 
-from chatroom.backends.base import Fault, Source
+from chatroom import backends
+from chatroom.backends.base import CallError, Connection, Listener
 from chatroom.engine import cost
 from chatroom.engine.models import Model, Usage
 from chatroom.engine.prompts import Prompt
@@ -27,25 +28,11 @@ class Halted(Exception):
     """The debate was stopped before this call was sent."""
 
 
-def open_source(model: Model) -> Source:
-    if model.backend == "local":
-        from chatroom.backends.local import Local
-
-        return Local(model)
-    if model.backend == "openai":
-        from chatroom.backends.compatible import Compatible
-
-        return Compatible()
-    from chatroom.backends.claude import Claude
-
-    return Claude(model.backend)
-
-
 @dataclass
 class Line:
     """An open source, and its limit on calls at once."""
 
-    source: Source
+    source: Connection
     slots: asyncio.Semaphore
 
 
@@ -54,7 +41,7 @@ async def open_lines(models: list[Model]) -> AsyncIterator[dict[Model, Line]]:
     lines: dict[Model, Line] = {}
     try:
         for model in dict.fromkeys(models):
-            source = open_source(model)
+            source = backends.connect(model)
             lines[model] = Line(source, asyncio.Semaphore(source.slots))
         yield lines
     finally:
@@ -86,10 +73,10 @@ class Caller:
             while True:
                 try:
                     return await self._in_cache_order(task, prompt)
-                except Fault as fault:
+                except CallError as fault:
                     deadline = deadline or time.monotonic() + RETRY_SECONDS / (6 if prompt.web_search else 1)
                     wait = max(fault.retry_after, delay * random.uniform(0.75, 1.25))
-                    if not fault.passing or time.monotonic() + wait > deadline:
+                    if not fault.retry or time.monotonic() + wait > deadline:
                         raise
                     self.note(f"{task.key}: {fault}; retrying in {wait:.0f} s")
                 with suppress(TimeoutError):
@@ -143,12 +130,12 @@ class Caller:
             try:
                 if self.halted.is_set() or self.folder.halt == "stopped":
                     raise Halted
-                reply = await line.source.reply(model, prompt, hold.reply_tokens, started)
+                reply = await line.source.reply(model, prompt, hold.reply_tokens, Listener(started))
                 priced(reply, task, prompt)
                 if task.key:
                     self.folder.put(self.debate, reply)
             except BaseException as error:
-                free = isinstance(error, Halted) or (isinstance(error, Fault) and not error.billed)
+                free = isinstance(error, Halted) or (isinstance(error, CallError) and not error.billed)
                 lost = None if free else (known and cost.cost(model, known)) or 0.0
                 self.purse.settle(self.folder, self.debate, hold, lost=lost)
                 raise
@@ -166,12 +153,13 @@ class Caller:
             await asyncio.sleep(life * (1 - REFRESH_AT) / 3)
             if prefix.used_at and life * REFRESH_AT < time.monotonic() - prefix.used_at < life:
                 prefix.used_at = time.monotonic()
-                with suppress(Fault, Halted, OverBudget, OSError):
+                with suppress(CallError, Halted, OverBudget, OSError):
                     await self._send(replace(task, key=""), replace(prompt, own="."), 1, lambda _: None)
 
 
 def priced(reply: Reply, task: Task, prompt: Prompt | None = None) -> Reply:
     reply.task, reply.model = task.key, task.model.name
-    reply.cost_usd = cost.cost(task.model, reply.usage) if reply.usage else None
+    if reply.cost_usd is None and reply.usage:
+        reply.cost_usd = cost.cost(task.model, reply.usage)
     reply.shared_bytes = prompt.shared_bytes if prompt and not prompt.web_search else 0
     return reply

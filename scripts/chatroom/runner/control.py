@@ -53,5 +53,5 @@ def unfinished(folder: Folder, state: State, trouble: BaseException | None = Non
     else:
         cause = "it was stopped" if debate.halt == "stopped" else state.stuck or "it was summed up early"
     message = f"{folder.id} is paused: {cause}. To continue: {command(folder.store, *resume_words(state))}"
-    set_up_is_wrong = not getattr(trouble, "passing", True) and not debate.replies and not debate.most_spent
+    set_up_is_wrong = not getattr(trouble, "retry", True) and not debate.replies and not debate.most_spent
     return BadInput(message) if set_up_is_wrong else Paused(message)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from os import _exit
 from types import FrameType
 
-from chatroom.backends.base import Fault
+from chatroom.backends.base import CallError
 from chatroom.engine import prompts
 from chatroom.engine.models import Model
 from chatroom.engine.records import Reply
@@ -143,13 +143,13 @@ class Runner:
             self.caller.halted.set()
         except OverBudget:
             self.over_budget = True
-        except (Fault, OSError, BadInput) as error:
+        except (CallError, OSError, BadInput) as error:
             self.fail(error)
 
     async def call(self, state: State, task: Task) -> None:
         try:
             await self.caller.ask(task, prompts.build(state, task))
-        except (Fault, OverBudget) as error:
+        except (CallError, OverBudget) as error:
             if task.kind != "web":
                 raise
             self.folder.put(self.debate, Reply(task.key, "", error=str(error) or "over the budget"))

@@ -7,9 +7,9 @@ import anthropic
 import httpx2
 import pytest
 
-from chatroom.backends.local import Local
+from chatroom.backends import resolve
+from chatroom.backends.embedded import Embedded
 from chatroom.backends.weights import gguf_for
-from chatroom.intake.models import resolve
 from conftest import SETTLED, chat, put, report, spawn, wait_until
 
 
@@ -88,7 +88,7 @@ def test_a_real_debate_on_the_smallest_embedded_model(cli):
 
 
 def test_the_embedded_server_needs_its_key():
-    source = Local(*resolve("local:tiny"))
+    source = Embedded(*resolve("local:tiny"))
     try:
         assert httpx2.post(f"{source.client.base_url}chat/completions", json={}, trust_env=False).status_code == 401
     finally:

@@ -1,0 +1,133 @@
+"""Values without quotes: literals in configuration, but variables and types in code, and words in prose."""
+
+import re
+
+from chatroom.masking.names import vocabulary, words_in
+from chatroom.masking.source import Source, Span, Syntax
+from chatroom.masking.values import is_secret_under, looks_random, mentions_a_secret
+
+_WORD = re.compile(r"""[^\s"'`\\]{1,8000}+""")
+_REST_OF_LINE = re.compile(r"\S{1,8000}+(?: (?![#;\\])\S{1,40}+){0,30}+")
+_END_OF_PARAMETER = re.compile(r"[&;]|$")
+_CLOSING_PUNCTUATION = ",;.)}]?:"
+_LONGEST_ELEMENT = 200
+
+_STARTS_THE_LINE = re.compile(r"[-+]?\s*(?:[#;-]\s*)?[\w./:]*")
+_INSIDE_A_LIST_OF_PARAMETERS = re.compile(r"(?:[?&]|=[^=;]*; ?)$")
+_OPENS_A_STRING = re.compile(r"""(?:["'`]|\\n)(?:\w+=[\w.-]+ )*[\w.]*$""")
+_CODE_BEFORE = re.compile(r"(?:\b(?:self|this|cls)\.|\b(?:let|var|val|const|final|return|if)\s|->|[$@(]|:param\b)")
+_EXPRESSION = re.compile(
+    r"[!&*@:$-]{0,2}[A-Za-z_][\w.?:!>$-]*+(?:[(\[<{]|[,;)]+$)|[(\[{<|>=/]|[!&*]*[A-Za-z_$]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)+\W*$"
+)
+_CALL = re.compile(r"[A-Za-z_][\w.]*[(\[].*[)\]]$|[\[{|>]|[&*][\w-]+$|(?:var|local|secrets|env|self|settings)\.")
+_IDENTIFIER = re.compile(r"[!&*$@]*[A-Za-z_]\w*")
+_PLAIN_WORD = re.compile(r"[a-z]{4,}")
+_COMMON_VARIABLES = vocabulary(
+    "value data input result config args options hashed hash digest plaintext candidate current other await yield "
+    "lambda async typeof name line item entry field given provided supplied stored"
+)
+_WORDS_AFTER_AN_OPTION = vocabulary(
+    "option flag argument parameter and is to on in the for with instead when which that can does was from value sets"
+)
+_TECHNICAL_TERM = re.compile(r"base\d\d|sha-?\d|argon2|pbkdf2|aes-?\d|utf-?\d|u?int\d|float\d|oauth|\d+-", re.I)
+# How far back to look for a word's definition, which shows that it is a variable.
+_NEIGHBOURHOOD = 400
+
+
+def secret_until(closer: str, source: Source, start: int, name: str) -> Span | None:
+    """The text of an XML element, or the default in `${NAME:-default}`."""
+    value, closed, _ = source.text[start : start + _LONGEST_ELEMENT].partition(closer)
+    if not closed or "\n" in value or value.startswith(("?", "+", " ")):
+        return None
+    if name == "secret" and not is_unlike_a_word(value):
+        return None  # markup that labels a secret
+    if is_secret_under(name, value, is_setting=closer == "}"):
+        return start, start + len(value)
+    return None
+
+
+def secret_at(source: Source, join: re.Match[str], before: str, name: str) -> Span | None:
+    word = _WORD.match(source.text, join.end())
+    if not word:
+        return None
+    value = _literal(source, join, before, name, word[0])
+    if value and is_secret_under(name, value, is_setting=True):
+        return join.end(), join.end() + len(value)
+    return None
+
+
+def _literal(source: Source, join: re.Match[str], before: str, name: str, word: str) -> str:
+    """The literal that starts with `word`, or "" if the word is something else."""
+    trimmed = word.rstrip(_CLOSING_PUNCTUATION)
+    if join[0] == "=" and _INSIDE_A_LIST_OF_PARAMETERS.search(before):
+        return _END_OF_PARAMETER.split(word, maxsplit=1)[0].rstrip(")")
+    if join.lastgroup == "stated":
+        return _if_unlike_a_word(trimmed)
+    if _is_command_line(source, join, before, name):
+        return "" if _CALL.match(word) or word.startswith("-") else word.rstrip(",;)")
+    if source.syntax is Syntax.CODE:
+        is_in_string = join[0] == "=" and _OPENS_A_STRING.search(before)
+        if is_in_string or (len(trimmed) >= 16 and looks_random(trimmed) and not _EXPRESSION.match(word)):
+            return _if_unlike_a_word(_END_OF_PARAMETER.split(trimmed, maxsplit=1)[0])
+        return ""
+
+    starts_line = join.lastgroup in ("paired", "spaced") or _STARTS_THE_LINE.fullmatch(before)
+    rest = _REST_OF_LINE.match(source.text, join.end())
+    if source.syntax is Syntax.CONFIGURATION and not _CALL.match(word):
+        if starts_line and rest and "#" not in before:
+            return "" if _CALL.match(rest[0]) else rest[0]
+        if join[0] == "=" or "{" in before:
+            return trimmed
+    if _CODE_BEFORE.search(before) or _EXPRESSION.match(word):
+        return ""
+    if starts_line and rest and _reads_as_a_setting(source, join, name, rest[0]):
+        return rest[0]
+    return _if_unlike_a_word(trimmed)
+
+
+def _is_command_line(source: Source, join: re.Match[str], before: str, name: str) -> bool:
+    """`--password=x`, `-Ddb.password=x`, `DB_PASSWORD=x` and their like, which mean the same in any file."""
+    if join.lastgroup == "spaced":
+        # In prose, "--password option" has the same form.
+        following = source.text[join.end() : join.end() + 40].partition(" ")[0].strip()
+        return not name.startswith("-") or following not in _WORDS_AFTER_AN_OPTION
+    if join[0] != "=":
+        return False
+    if name.startswith("--") or re.search(r"\s-[-D][\w.]*$|--set \S*$", before):
+        return True
+    if source.syntax is Syntax.CODE:
+        return name.isupper() and bool(re.search(r"""["'`#!%]|\\n|^[-+]?$|export $""", before))
+    return name.isupper() and not before.endswith("(")
+
+
+def _reads_as_a_setting(source: Source, join: re.Match[str], name: str, value: str) -> bool:
+    """For text of unknown syntax, where `password = sunshine` is a setting and `password = other_name` is code."""
+    if " " in value:
+        words = value.split()
+        return len(words) >= 3 and all(_PLAIN_WORD.fullmatch(word) for word in words) and "await" not in words
+    if not _IDENTIFIER.fullmatch(value) or join.lastgroup == "paired":
+        return True
+    if name.isupper() and ":" in join[0]:
+        return True
+    if "_" in value or mentions_a_secret(value) or value.lower() in _COMMON_VARIABLES:
+        return False
+    if len(words_in(value)) == 2 and value[0].islower():
+        return False
+    around = source.text[max(0, join.start() - _NEIGHBOURHOOD) : join.start()]
+    definitions = (f"({value}", f", {value}", f"{value} =", f"{value} :=")
+    return len(value) > 3 and not any(definition in around for definition in definitions)
+
+
+def _if_unlike_a_word(word: str) -> str:
+    return word if is_unlike_a_word(word) else ""
+
+
+def is_unlike_a_word(word: str) -> bool:
+    """Letters with digits, as in `hunter2`, are neither prose nor a likely variable."""
+    digits = len(re.findall(r"\d", word))
+    if len(word) < 6 or digits in (0, len(word)) or " " in word:
+        return False
+    if _EXPRESSION.match(word) or _TECHNICAL_TERM.match(word):
+        return False
+    is_variable = _IDENTIFIER.fullmatch(word) and ("_" in word or mentions_a_secret(word))
+    return digits > 1 or not is_variable

@@ -74,6 +74,8 @@ def _secret_after(source: Source, join: re.Match[str]) -> Span | None:
     if not string and kind in ("typed", "compared", "fallback", "argument", "called"):
         return None
     before, name = _split_off_name(source.line_before(join.start()))
+    if what_it_holds(name) is Holds.NOTHING:
+        return None
     if not _joins_a_value(source, join, before, name, is_quoted=bool(string)):
         return None
 

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 
 class Holds(Enum):
@@ -49,6 +50,7 @@ def words_in(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(name)]
 
 
+@lru_cache(maxsize=1024)
 def what_it_holds(name: str) -> Holds:
     words = words_in(name)
     while words and words[-1] in VARIANTS:

@@ -39,10 +39,8 @@ _TOKENS = {
     "JSON Web Token": ("eyJ", r"[\w-]{8,1000}+\.eyJ[\w-]{8,}+\.[\w-]{8,}"),
     "private key in base64": ("LS0tLS1CRUdJTi", r"B(?:QUklWQVRF|SU0EgUFJJVkFUR|FQyBQUklW|PUEVOU1NI)[\w+/=]{40,}"),
 }
-# A token starts a word, or follows an escaped line break.
-_TOKEN_PATTERNS = [
-    re.compile(rf"{prefix}(?:(?<!\w{prefix})|(?<=\\n{prefix})){rest}") for prefix, rest in _TOKENS.values()
-]
+_STARTS_A_WORD = r"{0}(?:(?<!\w{0})|(?<=\\n{0}))"  # an escaped line break also ends the word before
+_TOKEN_PATTERNS = [re.compile(_STARTS_A_WORD.format(prefix) + rest) for prefix, rest in _TOKENS.values()]
 _FILLER = re.compile(r"[xX]{8}|(?i:your[_-])")
 
 _PRIVATE_KEY_HEADER = re.compile(r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")

@@ -6,8 +6,11 @@ from chatroom.masking.names import vocabulary, words_in
 from chatroom.masking.source import Source, Span, Syntax
 from chatroom.masking.values import is_secret_under, looks_random, mentions_a_secret
 
-_WORD = re.compile(r"""[^\s"'`\\]{1,8000}+""")
-_REST_OF_LINE = re.compile(r"\S{1,8000}+(?: (?![#;\\])\S{1,40}+){0,30}+")
+# Only the start of a long value is judged, which keeps repetitive text quick.
+_LONG_VALUE = 150
+_WORD = re.compile(r"""[^\s"'`\\]{1,160}+""")
+_REST_OF_WORD = re.compile(r"""[^\s"'`\\;&]*+""")
+_REST_OF_LINE = re.compile(r"\S{1,160}+(?: (?![#;\\])\S{1,40}+){0,30}+")
 _END_OF_PARAMETER = re.compile(r"[&;]|$")
 _CLOSING_PUNCTUATION = ",;.)}]?:"
 _LONGEST_ELEMENT = 200
@@ -15,11 +18,13 @@ _LONGEST_ELEMENT = 200
 _STARTS_THE_LINE = re.compile(r"[-+]?\s*(?:[#;-]\s*)?[\w./:]*")
 _INSIDE_A_LIST_OF_PARAMETERS = re.compile(r"(?:[?&]|=[^=;]*; ?)$")
 _OPENS_A_STRING = re.compile(r"""(?:["'`]|\\n)(?:\w+=[\w.-]+ )*[\w.]*$""")
-_CODE_BEFORE = re.compile(r"(?:\b(?:self|this|cls)\.|\b(?:let|var|val|const|final|return|if)\s|->|[$@(]|:param\b)")
+_OPTION = re.compile(r"\s-[-D][\w.-]*$|--set \S*$|--from-literal=$")
+_SHELL_INSIDE_CODE = re.compile(r"""["'`#!%]|\\n|export $""")
+_CODE_BEFORE = re.compile(r"(?:\b(?:self|this|cls)\.|\b(?:let|var|val|const|final|return|if)\s|->|[$@]$|\w\(|:param\b)")
 _EXPRESSION = re.compile(
     r"[!&*@:$-]{0,2}[A-Za-z_][\w.?:!>$-]*+(?:[(\[<{]|[,;)]+$)|[(\[{<|>=/]|[!&*]*[A-Za-z_$]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)+\W*$"
 )
-_CALL = re.compile(r"[A-Za-z_][\w.]*[(\[].*[)\]]$|[\[{|>]|[&*][\w-]+$|(?:var|local|secrets|env|self|settings)\.")
+_CALL = re.compile(r"[A-Za-z_][\w.]*[(\[](?:.*[)\]]$|$|["'])|[\[{|>]|[&*][\w-]+$|(?:var|local|secrets|env|self|settings)\.")
 _IDENTIFIER = re.compile(r"[!&*$@]*[A-Za-z_]\w*")
 _PLAIN_WORD = re.compile(r"[a-z]{4,}")
 _COMMON_VARIABLES = vocabulary(
@@ -51,9 +56,12 @@ def secret_at(source: Source, join: re.Match[str], before: str, name: str) -> Sp
     if not word:
         return None
     value = _literal(source, join, before, name, word[0])
-    if value and is_secret_under(name, value, is_setting=True):
-        return join.end(), join.end() + len(value)
-    return None
+    if not is_secret_under(name, value, is_setting=True):
+        return None
+    end = join.end() + len(value)
+    if len(value) >= _LONG_VALUE and (rest := _REST_OF_WORD.match(source.text, end)):
+        end = rest.end()
+    return join.end(), end
 
 
 def _literal(source: Source, join: re.Match[str], before: str, name: str, word: str) -> str:
@@ -65,11 +73,13 @@ def _literal(source: Source, join: re.Match[str], before: str, name: str, word: 
         return _if_unlike_a_word(trimmed)
     if _is_command_line(source, join, before, name):
         return "" if _CALL.match(word) or word.startswith("-") else word.rstrip(",;)")
+    if join[0] == "=" and _OPENS_A_STRING.search(before):
+        parameter = _END_OF_PARAMETER.split(trimmed, maxsplit=1)[0]
+        if source.syntax is Syntax.CONFIGURATION or is_unlike_a_word(parameter):
+            return parameter
     if source.syntax is Syntax.CODE:
-        is_in_string = join[0] == "=" and _OPENS_A_STRING.search(before)
-        if is_in_string or (len(trimmed) >= 16 and looks_random(trimmed) and not _EXPRESSION.match(word)):
-            return _if_unlike_a_word(_END_OF_PARAMETER.split(trimmed, maxsplit=1)[0])
-        return ""
+        is_pasted = len(trimmed) >= 16 and looks_random(trimmed) and not _EXPRESSION.match(word)
+        return trimmed if is_pasted else ""
 
     starts_line = join.lastgroup in ("paired", "spaced") or _STARTS_THE_LINE.fullmatch(before)
     rest = _REST_OF_LINE.match(source.text, join.end())
@@ -93,10 +103,10 @@ def _is_command_line(source: Source, join: re.Match[str], before: str, name: str
         return not name.startswith("-") or following not in _WORDS_AFTER_AN_OPTION
     if join[0] != "=":
         return False
-    if name.startswith("--") or re.search(r"\s-[-D][\w.]*$|--set \S*$", before):
+    if name.startswith("--") or _OPTION.search(before):
         return True
     if source.syntax is Syntax.CODE:
-        return name.isupper() and bool(re.search(r"""["'`#!%]|\\n|^[-+]?$|export $""", before))
+        return name.isupper() and bool(_SHELL_INSIDE_CODE.search(before))
     return name.isupper() and not before.endswith("(")
 
 
@@ -105,7 +115,9 @@ def _reads_as_a_setting(source: Source, join: re.Match[str], name: str, value: s
     if " " in value:
         words = value.split()
         return len(words) >= 3 and all(_PLAIN_WORD.fullmatch(word) for word in words) and "await" not in words
-    if not _IDENTIFIER.fullmatch(value) or join.lastgroup == "paired":
+    if join.lastgroup == "paired":
+        return "'" not in join[0] and '"' not in join[0]
+    if not _IDENTIFIER.fullmatch(value):
         return True
     if name.isupper() and ":" in join[0]:
         return True

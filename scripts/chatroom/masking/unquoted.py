@@ -22,9 +22,18 @@ _OPTION = re.compile(r"\s-[-D][\w.-]*$|--set \S*$|--from-literal=$")
 _SHELL_INSIDE_CODE = re.compile(r"""["'`#!%]|\\n|export $""")
 _CODE_BEFORE = re.compile(r"(?:\b(?:self|this|cls)\.|\b(?:let|var|val|const|final|return|if)\s|->|[$@]$|\w\(|:param\b)")
 _EXPRESSION = re.compile(
-    r"[!&*@:$-]{0,2}[A-Za-z_][\w.?:!>$-]*+(?:[(\[<{]|[,;)]+$)|[(\[{<|>=/]|[!&*]*[A-Za-z_$]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)+\W*$"
+    r"""[!&*@:$-]{0,2}[A-Za-z_][\w.?:!>$-]*+(?:[(\[<{]|[,;)]+$)  # a call, an index, or an argument
+    | [(\[{<|>=/]
+    | [!&*]*[A-Za-z_$]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)+\W*$  # an attribute""",
+    re.X,
 )
-_CALL = re.compile(r"[A-Za-z_][\w.]*[(\[](?:.*[)\]]$|$|["'])|[\[{|>]|[&*][\w-]+$|(?:var|local|secrets|env|self|settings)\.")
+# The little in configuration that is not a literal.
+_CALL = re.compile(
+    r"""[A-Za-z_][\w.]*[(\[](?:.*[)\]]$|$|["'])
+    | [\[{|>] | [&*][\w-]+$  # YAML's collections, blocks and anchors
+    | (?:var|local|secrets|env|self|settings)\.""",
+    re.X,
+)
 _IDENTIFIER = re.compile(r"[!&*$@]*[A-Za-z_]\w*")
 _PLAIN_WORD = re.compile(r"[a-z]{4,}")
 _COMMON_VARIABLES = vocabulary(

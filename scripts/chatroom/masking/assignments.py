@@ -8,26 +8,28 @@ from chatroom.masking.names import VARIANTS, Holds, what_it_holds
 from chatroom.masking.source import Source, Span, Syntax
 from chatroom.masking.values import is_secret_under, looks_random
 
-_STEMS = ("pass(?:word|wd|phrase|code)?", "pwd?", "secret", "token", "key", "auth", "credentials?", "salt", "psk")
+_STEMS = ("pass(?:word|wd|phrase|code)?", "pwd?", "secret", "token", "keys?", "auth", "credentials?", "salt", "psk")
 _VARIANT = rf"(?:[_.-]?(?:{'|'.join(sorted(VARIANTS, reverse=True))}|\d{{1,2}})){{0,2}}"
-_NAME_ENDINGS = [re.compile(rf"""{stem}{_VARIANT}(?=[\s"'\\:=>(\[\]?])""") for stem in _STEMS]
+_NAME_ENDINGS = [re.compile(rf"""{stem}{_VARIANT}(?=[\s"'\\:=>(\[\]?*])""") for stem in _STEMS]
 _NAME_REVERSED = re.compile(r"(?:(?![nt]\\)[\w-])*")
 
 _SPACE = r"[ \t]{0,40}+"
 _QUOTE = r"""\\{0,3}["']"""
 _NEW_LINE = r"[ \t]{0,40}\r?\n[-+]?[ \t]{0,60}+"
 _TYPE = r"(?:\??: ?[&\w][\w.\[\]<>?|' ]{0,30}?| string|\[\d*\]| \{ get; (?:set; |init; )?\})"
+# A formatter may put a long string in brackets or on the next line.
+_UP_TO_A_STRING = rf"(?:[(\[]?(?:{_NEW_LINE})?(?={_QUOTE}[^\n:]{{0,200}}+(?!:)))?"
 # What may join a name to its value. Each is matched from the end of the name.
 _JOINS = {
     "typed": rf"{_TYPE}{_SPACE}={_SPACE}(?=[@bru]?{_QUOTE})",
     "paired": rf"(?:{_QUOTE})?,?(?:{_NEW_LINE}|{_SPACE})(?:{_QUOTE})?value(?:{_QUOTE})? ?[:=]{_SPACE}",
     "compared": rf"(?:{_QUOTE}\])?{_SPACE}[=!]==?{_SPACE}",
     "expanded": r":[-=](?=[^\s}]{1,200}\})",
-    "assigned": rf"(?:{_QUOTE})?\]?{_SPACE}(?:=>|[:?]?=|:(?!:)){_SPACE}(?:{_NEW_LINE}(?={_QUOTE}[^\n:]*+(?!:)))?",
-    "fallback": rf"(?:{_QUOTE}[\])])?{_SPACE}(?:\|\|=?|\?\?|\?:|or ){_SPACE}",
+    "assigned": rf"(?:{_QUOTE}|\*\*)?\]?{_SPACE}(?:=>|[:?]?=|:(?!:)(?:\*\*)?){_SPACE}{_UP_TO_A_STRING}",
+    "fallback": rf"(?:{_QUOTE}[\])])?{_SPACE}(?:\|\|=?|\?\?|\?:|or |(?<=\) )\{{){_SPACE}",
     "argument": rf"{_QUOTE},(?:{_NEW_LINE}|{_SPACE})(?:default ?= ?|defaultvalue: ?)?",
     "called": r"\(",
-    "element": rf"(?:{_QUOTE})?>(?=[^<\n]{{1,200}}</)|</key>\s{{0,60}}<string>",
+    "element": rf"(?:{_QUOTE})?>(?:<!\[cdata\[|(?=[^<\n]{{1,200}}</))|</key>\s{{0,60}}<string>",
     "stated": r" (?:is|was):? ",
     "spaced": r"[ \t]{1,40}+(?=\S)",
 }
@@ -45,6 +47,7 @@ _STRING = re.compile(
 # In `"password=" + pw + "&"`, what looks like a string is the code between two strings.
 _BETWEEN_STRINGS = re.compile(r"""[\s,;)\]}"']|\\n|[+.].*[+.]$|\.\w+\(""")
 
+_ENDS_A_CLAUSE = re.compile(r"[.,;?)\r\n]|$| (?:and|but|for|on|in)\b")
 _STORING_CALL = re.compile(
     r"(?i:define|env\w*|get(?:property|string|ordefault|value)?|fetch|config|put|set(?:default|property|header)?|header"
     r"|add)[( ]\s*\\?[\"'][\w.:]*$"
@@ -80,7 +83,8 @@ def _secret_after(source: Source, join: re.Match[str]) -> Span | None:
         return None
 
     if kind == "element":
-        return unquoted.secret_until("<", source, join.end(), name)
+        closer = "]]>" if join[0].endswith("[") else "<"
+        return unquoted.secret_until(closer, source, join.end(), name)
     if kind == "expanded" or (before.endswith("${") and join[0] == ":"):
         return unquoted.secret_until("}", source, join.end(), name)
     if not string:
@@ -88,15 +92,29 @@ def _secret_after(source: Source, join: re.Match[str]) -> Span | None:
 
     start, end = string.span(string.lastgroup or 0)
     value = source.text[start:end]
-    if _BETWEEN_STRINGS.match(value) and not (value[0] in ",;)]}" and looks_random(value) and " " not in value):
+    if _is_something_else(join, string, value):
         return None
-    if string["raw"] and kind != "assigned" and not unquoted.is_unlike_a_word(value):
-        return None  # Markdown for a name
-    if kind == "called" and not source.text.startswith(")", string.end()):
-        return None  # `setSecret("name", value)`
     if is_secret_under(name, value, is_setting=source.syntax is Syntax.CONFIGURATION):
         return start, end
     return None
+
+
+def _is_something_else(join: re.Match[str], string: re.Match[str], value: str) -> bool:
+    """Whether the quoted text after a name is not its value."""
+    kind = join.lastgroup
+    if _BETWEEN_STRINGS.match(value):
+        return " " in value or not looks_random(value)
+    if string["raw"] and kind not in ("assigned", "stated"):
+        return not unquoted.is_unlike_a_word(value)  # Markdown for a name
+    if kind == "stated":
+        return not unquoted.is_unlike_a_word(value) and not _ENDS_A_CLAUSE.match(string.string, string.end())
+    if kind == "called":
+        return not string.string.startswith(")", string.end())  # as in `setSecret("name", value)`
+    if kind == "argument":
+        return value.startswith("-")  # the next option
+    if join[0].endswith(("[", "(")):
+        return not looks_random(value)  # a list of rules or names
+    return False
 
 
 def _split_off_name(line: str) -> tuple[str, str]:
@@ -114,7 +132,7 @@ def _joins_a_value(source: Source, join: re.Match[str], before: str, name: str, 
         case "compared":
             return what_it_holds(name) is not Holds.KEY
         case "argument":
-            return bool(_STORING_CALL.search(before))
+            return name.startswith("--") or bool(_STORING_CALL.search(before))
         case "called":
             return bool(_SETTER.fullmatch(name)) and (before.endswith(".") or not name.islower())
         case "spaced":
@@ -124,7 +142,7 @@ def _joins_a_value(source: Source, join: re.Match[str], before: str, name: str, 
                 return True
             if is_quoted and name.lower() == "password" and _SQL_ACCOUNT.search(before):
                 return source.text[join.end()] == "'"
-            if name in ("Pass", "pass", "secret", "Secret"):
+            if name in ("Pass", "pass", "passwd", "secret", "Secret"):
                 return False
             is_setting = is_quoted or source.syntax is Syntax.CONFIGURATION or name in ("requirepass", "masterauth")
             return is_setting and bool(_START_OF_LINE.fullmatch(before))

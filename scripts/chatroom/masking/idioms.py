@@ -26,13 +26,19 @@ _PASSWORDS = {
     "SQL Server": rf"sqlcmd {_SAME_COMMAND}(?<=\s)-p {_SHELL_WORD}",
     "sshpass": rf"sshpass -p ?{_SHELL_WORD}",
     "registry": rf"login (?=-|\S{{1,80}} -){_SAME_COMMAND}(?<=\s)-p {_SHELL_WORD}",
+    "htpasswd": rf"htpasswd (?:-\w{{1,4}} )?-\w{{0,3}}b\w{{0,3}} \S{{1,200}} \S{{1,80}} {_SHELL_WORD}",
+    "piped": r"""echo ["']?(?:\w{1,40}:)?(?P<secret>[^\s"']{3,200}+)["']? ?\| ?"""
+    r"(?:sudo -s|(?:sudo )?chpasswd|[^\n|]{0,100}--(?:password-stdin|with-token))",
     "OpenSSL": rf"pass(?:in|out|word)? pass:{_SHELL_WORD}",
     "SQL account": rf"identified (?:with \w{{1,40}} )?by {_STRING}",
     "PowerShell": rf"convertto-securestring (?:-string )?{_STRING}",
-    "basic authentication": rf"auth(?:entication)?(?:\(| ?= ?\(){_USER}{_STRING}\s{{0,40}}\)",
+    "basic authentication": rf"auth(?:entication)?(?:\(| ?= ?\(){_USER}{_STRING}\s{{0,40}}[).]",
     "log-in call": rf"login\({_USER}{_STRING}\)",
     "credential object": rf"credentials?\({_USER}{_STRING}",
     "JDBC": rf"getconnection\({_ARGUMENT}{_ARGUMENT}{_STRING}",
+    "PDO": rf"new pdo\({_ARGUMENT}{_ARGUMENT}{_STRING}",
+    "mysqli": rf"mysqli(?:_connect)?\({_ARGUMENT}{_ARGUMENT}{_STRING}",
+    "Fernet": rf"fernet\(b?{_STRING}",
     "signed token": rf"jwt\.(?:sign|verify|encode|decode)\((?:\{{[^\n}}]{{0,200}}\}}, ?|{_ARGUMENT}){_STRING}",
 }
 # Prose and identifiers also stand in these places, so the value must look random.
@@ -40,6 +46,7 @@ _TOKENS = {
     "bearer": r"bearer (?P<secret>[\w.~+/=|-]{12,}+)",
     "authorization": r"""authorization[\\"'\]:=, ]{1,8}(?:[a-z-]{3,12} )?(?P<secret>[\w.~+/=:-]{12,}+)""",
     "token as a URL's user": r"://(?P<secret>[\w-]{20,200}+):?@",
+    "session cookie": r"cookie: [^\n]{0,200}?(?:session(?:_?id)?|sessid|sid)=(?P<secret>[\w%.+/=-]{16,}+)",
     "Slack webhook": r"hooks\.slack\.com/\w{1,12}/(?P<secret>[\w/]{20,}+)",
     "Discord webhook": r"/api/webhooks/\d{1,24}/(?P<secret>[\w-]{30,}+)",
     "Telegram bot": r"/bot\d{6,12}:(?P<secret>[\w-]{30,}+)",

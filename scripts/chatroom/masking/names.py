@@ -33,7 +33,7 @@ _TOKEN_WORDS = vocabulary("auth credential credentials salt pepper psk pat")
 # Flags, messages and references: show_password, invalidPassword, existingSecret.
 _ABOUT_A_SECRET = vocabulary(
     "is has show hide use allow require forgot reset change invalid missing wrong incorrect enter existing pull tls "
-    "label msg err error ask prompt toggle"
+    "label msg err error ask prompt toggle update kind type field column route"
 )
 _HARMLESS_KINDS = vocabulary(
     "public pub publishable cache sort primary foreign partition idempotency storage object row site page next "
@@ -41,7 +41,7 @@ _HARMLESS_KINDS = vocabulary(
 )
 # "pass" is also a stage of work and a test's result, so in lower case it counts only alone or after one of these.
 _HAS_A_PASSWORD = vocabulary(
-    "db database pg postgres mysql mongo redis rabbitmq amqp mqtt sql smtp mail email imap ftp sftp ssh ldap proxy "
+    "db database pg postgres mysql mongo redis rabbitmq amqp mqtt sql smtp mail email imap ftp sftp ssh ldap "
     "wifi vpn admin root user login auth api app default key store keystore cert become sudo master http"
 )
 
@@ -59,7 +59,7 @@ def what_it_holds(name: str) -> Holds:
         return Holds.NOTHING
     last = words[-1]
     qualifier = "".join(words[-2:-1])
-    joined = "".join(words)
+    joined = "".join(words).replace("apikeys", "apikey")
 
     if qualifier in _ABOUT_A_SECRET or words[0] in _ABOUT_A_SECRET - {"tls"}:
         return Holds.NOTHING

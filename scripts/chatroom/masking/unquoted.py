@@ -12,10 +12,12 @@ _WORD = re.compile(r"""[^\s"'`\\]{1,160}+""")
 _REST_OF_WORD = re.compile(r"""[^\s"'`\\;&]*+""")
 _REST_OF_LINE = re.compile(r"\S{1,160}+(?: (?![#;\\])\S{1,40}+){0,30}+")
 _END_OF_PARAMETER = re.compile(r"[&;]|$")
+_UP_TO_A_SEMICOLON = re.compile(r"""[^;"'\n]{1,100}+(?=;)""")
+_DIGIT = re.compile(r"\d")
 _CLOSING_PUNCTUATION = ",;.)}]?:"
 _LONGEST_ELEMENT = 200
 
-_STARTS_THE_LINE = re.compile(r"[-+]?\s*(?:[#;-]\s*)?[\w./:]*")
+_STARTS_THE_LINE = re.compile(r"[-+]?\s*(?:[#;-]\s*)?[\w./:\"'*]*")
 _INSIDE_A_LIST_OF_PARAMETERS = re.compile(r"(?:[?&]|=[^=;]*; ?)$")
 _OPENS_A_STRING = re.compile(r"""(?:["'`]|\\n)(?:\w+=[\w.-]+ )*[\w.]*$""")
 _OPTION = re.compile(r"\s-[-D][\w.-]*$|--set \S*$|--from-literal=$")
@@ -38,7 +40,7 @@ _IDENTIFIER = re.compile(r"[!&*$@]*[A-Za-z_]\w*")
 _PLAIN_WORD = re.compile(r"[a-z]{4,}")
 _COMMON_VARIABLES = vocabulary(
     "value data input result config args options hashed hash digest plaintext candidate current other await yield "
-    "lambda async typeof name line item entry field given provided supplied stored"
+    "lambda async typeof name line item entry field given entered provided supplied stored"
 )
 _WORDS_AFTER_AN_OPTION = vocabulary(
     "option flag argument parameter and is to on in the for with instead when which that can does was from value sets"
@@ -77,6 +79,9 @@ def _literal(source: Source, join: re.Match[str], before: str, name: str, word: 
     """The literal that starts with `word`, or "" if the word is something else."""
     trimmed = word.rstrip(_CLOSING_PUNCTUATION)
     if join[0] == "=" and _INSIDE_A_LIST_OF_PARAMETERS.search(before):
+        spaced = _UP_TO_A_SEMICOLON.match(source.text, join.end())
+        if spaced and before.rstrip().endswith(";"):
+            return spaced[0]
         return _END_OF_PARAMETER.split(word, maxsplit=1)[0].rstrip(")")
     if join.lastgroup == "stated":
         return _if_unlike_a_word(trimmed)
@@ -99,7 +104,7 @@ def _literal(source: Source, join: re.Match[str], before: str, name: str, word: 
             return trimmed
     if _CODE_BEFORE.search(before) or _EXPRESSION.match(word):
         return ""
-    if starts_line and rest and _reads_as_a_setting(source, join, name, rest[0]):
+    if starts_line and rest and "#" not in before and _reads_as_a_setting(source, join, name, rest[0]):
         return rest[0]
     return _if_unlike_a_word(trimmed)
 
@@ -108,12 +113,13 @@ def _is_command_line(source: Source, join: re.Match[str], before: str, name: str
     """`--password=x`, `-Ddb.password=x`, `DB_PASSWORD=x` and their like, which mean the same in any file."""
     if join.lastgroup == "spaced":
         # In prose, "--password option" has the same form.
-        following = source.text[join.end() : join.end() + 40].partition(" ")[0].strip()
-        return not name.startswith("-") or following not in _WORDS_AFTER_AN_OPTION
+        following = words_in(source.text[join.end() : join.end() + 40])[:1]
+        is_prose = before.endswith(("the ", "a ")) or not _WORDS_AFTER_AN_OPTION.isdisjoint(following)
+        return not (name.startswith("-") and is_prose)
     if join[0] != "=":
         return False
     if name.startswith("--") or _OPTION.search(before):
-        return True
+        return name != "--secret"  # which takes a secret's name
     if source.syntax is Syntax.CODE:
         return name.isupper() and bool(_SHELL_INSIDE_CODE.search(before))
     return name.isupper() and not before.endswith("(")
@@ -123,7 +129,7 @@ def _reads_as_a_setting(source: Source, join: re.Match[str], name: str, value: s
     """For text of unknown syntax, where `password = sunshine` is a setting and `password = other_name` is code."""
     if " " in value:
         words = value.split()
-        return len(words) >= 3 and all(_PLAIN_WORD.fullmatch(word) for word in words) and "await" not in words
+        return len(words) >= 3 and all(_PLAIN_WORD.fullmatch(word) for word in words)
     if join.lastgroup == "paired":
         return "'" not in join[0] and '"' not in join[0]
     if not _IDENTIFIER.fullmatch(value):
@@ -145,7 +151,7 @@ def _if_unlike_a_word(word: str) -> str:
 
 def is_unlike_a_word(word: str) -> bool:
     """Letters with digits, as in `hunter2`, are neither prose nor a likely variable."""
-    digits = len(re.findall(r"\d", word))
+    digits = len(_DIGIT.findall(word))
     if len(word) < 6 or digits in (0, len(word)) or " " in word:
         return False
     if _EXPRESSION.match(word) or _TECHNICAL_TERM.match(word):

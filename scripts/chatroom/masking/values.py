@@ -35,15 +35,25 @@ _SECRET_WORDS = vocabulary(
 _WEAK_PASSWORD_WORDS = vocabulary("my super top very dev change insecure strong secure unsafe really not so")
 _SAMPLE_WORDS = vocabulary("test fake mock dummy example sample invalid expired unused")
 _MESSAGE_WORDS = vocabulary(
-    "must should required optional invalid please enter characters cannot be if when used for to from with or see "
+    "must should required optional invalid please enter characters cannot be if when used for to from or see "
     "are was will str string"
 )
+_TEST_RESULTS = vocabulary("passed passing success green")
 _ONLY_WORDS = re.compile(r"[A-Za-z_.:/-]+")
 _CONSTANT = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
 _TOKEN_CHARACTERS = re.compile(r"[\w+/=.:~|!@#$%^&*-]+", re.A)
 _UNBROKEN = re.compile(r"(?:base64:)?[\w+/=-]+", re.A)
 _LETTER_BY_DIGIT = re.compile(r"[A-Za-z]\d|\d[A-Za-z]")
 _CAPITALS_AFTER_A_SMALL_LETTER = re.compile(r"[a-z][A-Z](?![a-z]{2})")  # not the start of a word in camel case
+_RARE_PUNCTUATION = re.compile(r"[!#^&@~]")
+_TEMPLATE = re.compile(r"\{\{|\$\{\w+|://")
+_DIGIT = re.compile(r"\d")
+_SEPARATOR = re.compile(r"[_/-]")
+# What forms and schemas say about a password: a selector, validation rules, a field's type, a route or a store's key.
+_DESCRIPTION = re.compile(
+    r"[#.][A-Za-z][A-Za-z_-]+|\w*\[[\w-]+=.*\]|[a-z]+(?::\d+)?(?:\|[a-z]+(?::\d+)?)+|[A-Z][a-z]+(?:Field|Input|Type)"
+    r"|[a-z_-]+(?:/[a-z_-]+)+"
+)
 _TRANSLATED_LABEL = re.compile(r"Passwort|Kennwort|Contraseña|Senha|Wachtwoord|Hasło|Lösenord|[^\x00-\x7f]+")
 
 
@@ -52,7 +62,16 @@ def is_literal(value: str) -> bool:
     value = value[:_JUDGED_LENGTH]
     if MASK.rstrip("]") in value or value.lower() in _KEYWORDS:
         return False
+    if _is_generated(value):
+        return True
     return not (_REFERENCE.search(value) or _STAND_IN.search(value))
+
+
+def _is_generated(value: str) -> bool:
+    """A generator's punctuation can spell `$(` or `{a}` by chance."""
+    if " " in value or len(_RARE_PUNCTUATION.findall(value)) < 2:
+        return False
+    return bool(_LETTER_BY_DIGIT.search(value)) and not _TEMPLATE.search(value)
 
 
 def looks_random(value: str) -> bool:
@@ -84,6 +103,8 @@ def is_secret_under(name: str, value: str, *, is_setting: bool = False) -> bool:
     if holds is Holds.TOKEN:
         if is_setting and name.isupper():
             return _is_credential(value, is_setting)
+        if is_setting and len(value) >= 16 and value.isalpha() and value.islower():
+            return True
         return len(value) >= 10 and looks_random(value)
     return len(value) >= 20 and bool(_UNBROKEN.fullmatch(value)) and looks_random(value) and not _is_slug(value)
 
@@ -91,15 +112,19 @@ def is_secret_under(name: str, value: str, *, is_setting: bool = False) -> bool:
 def _is_password(name: str, value: str, is_setting: bool) -> bool:
     if _TRANSLATED_LABEL.fullmatch(value) and not is_setting:
         return False
+    if _DESCRIPTION.fullmatch(value):
+        return False
     if " " in value:
         return _is_passphrase(name, value)
+    if name.lower() == "pass" and value.lower() in _TEST_RESULTS:
+        return False
     if not _ONLY_WORDS.fullmatch(value) or not mentions_a_secret(value):
         return True
     words = words_in(value)
     if set(words) <= set(words_in(name)):
         return is_setting and name.isupper()
     if len(words) == 1:
-        return value == "secret" or is_setting
+        return value == "secret" or (is_setting and not name.endswith("Key"))
     return not _WEAK_PASSWORD_WORDS.isdisjoint(words) or (is_setting and name.isupper())
 
 
@@ -112,7 +137,9 @@ def _is_passphrase(name: str, value: str) -> bool:
         return value.islower() and bool(words & _WEAK_PASSWORD_WORDS)
     if name.isupper() or "phrase" in name.lower():
         return True
-    is_sentence = value[0].isupper() and not re.search(r"\d", value)
+    if value.istitle():
+        return len(words) >= 4
+    is_sentence = value[0].isupper() and not _DIGIT.search(value)
     return not is_sentence
 
 
@@ -133,4 +160,4 @@ def _is_credential(value: str, is_setting: bool) -> bool:
 
 def _is_slug(value: str) -> bool:
     """Short pieces joined by dashes, such as a model's name or a UUID."""
-    return max(len(piece) for piece in re.split(r"[_/-]", value)) < 14
+    return max(len(piece) for piece in _SEPARATOR.split(value)) < 14

@@ -112,6 +112,20 @@ SECRETS = [
     ("build.gradle", "storePassword '§'", WORD),
     ("init.sql", "CREATE USER app WITH PASSWORD '§';", WORD),
     ("init.sql", "CREATE USER 'app'@'%' IDENTIFIED BY '§';", WORD),
+    ("a.yml", 'password: "§"', "Correct Horse Battery Staple"),
+    ("a.yml", "password: '§'", "it''s mine"),
+    ("a.yml", "client-key-data: §", noise(900)),
+    ("a.py", "SECRET_KEY = '§'", "a8(x^k$2!m=+q)z#w%e*r7{t}"),
+    ("a.py", 'SECRET_KEY = (\n    "§"\n)', TOKEN),
+    ("a.py", 'parser.add_argument("--password", default="§")', WORD),
+    ("A.cs", '"Data Source=db;User ID=sa;Password=§;"', "two words"),
+    ("a.rb", 'ENV.fetch("DB_PASSWORD") { "§" }', WORD),
+    ("a.php", 'new PDO($dsn, "root", "§");', WORD),
+    ("run.sh", "echo 'root:§' | chpasswd", WORD),
+    ("run.sh", "htpasswd -b users admin §", WORD),
+    ("a.xml", "<password><![CDATA[§]]></password>", WORD),
+    ("a.md", "**Password:** §", MIXED),
+    ("a.log", "Cookie: theme=dark; session=§", TOKEN),
 ]
 
 ORDINARY = [
@@ -167,6 +181,18 @@ ORDINARY = [
     ("a.md", "task-runner-for-the-nightly-build-2"),
     ("a.md", "The password is hashed, and the --password option is gone. Basic authentication stays."),
     ("a.md", "Connect with postgres://user:password@localhost:5432/db"),
+    ("a.md", "Use the --password switch. Pass `1 - t` as the second argument."),
+    ("a.py", '"password": "CharField",'),
+    ("a.py", 'secret = "prod/db/login"'),
+    ("a.py", 'prompt = "Type <secret>label</secret>"'),
+    ("a.js", 'password: "required|min:8",'),
+    ("a.js", 'password: "#password",'),
+    ("a.js", 'store.setSecret("mySecretKey", value)'),
+    ("a.js", 'key === "optOutOfRemoteConfig"'),
+    ("a.js", '{ "season-pass": "standard" }'),
+    ("a.yml", "secretKey: password"),
+    ("nginx.conf", "proxy_pass backend;"),
+    ("run.sh", "gcloud secrets versions access latest --secret=db-login"),
 ]
 
 

@@ -56,6 +56,8 @@ _SETTER = re.compile(r"(?:[sS]et|[wW]ith)[A-Z_]\w*|password|secret|token|apiKey"
 _DIRECTIVE = re.compile(r"(?:\b(?:ENV|ARG|[sS]et[eE]nv|setx|set -\w+|login \S+|config(?:ure)? set)|#define)\s+[\w.]*$")
 _START_OF_LINE = re.compile(r"[-+]?\s*[\w.]*")
 _TERNARY = re.compile(r"""(?:\? |\bcase )["']?[\w.]*$""")
+# These take a secret's name after `--secret`.
+_CLOUD_TOOL = re.compile(r"\b(?:gcloud|docker|podman|kubectl|buildctl)\b|^[-+]?\s*$")
 _SQL_ACCOUNT = re.compile(r"\b(?:user|role|login|with|encrypted)\b", re.I)
 
 
@@ -126,6 +128,8 @@ def _split_off_name(line: str) -> tuple[str, str]:
 
 def _joins_a_value(source: Source, join: re.Match[str], before: str, name: str, *, is_quoted: bool) -> bool:
     """Commas, brackets and spaces follow a name for many other reasons."""
+    if name == "--secret" and _CLOUD_TOOL.search(before):
+        return False
     match join.lastgroup:
         case "assigned":
             return ":" not in join[0] or not _TERNARY.search(before)
@@ -137,7 +141,7 @@ def _joins_a_value(source: Source, join: re.Match[str], before: str, name: str, 
             return bool(_SETTER.fullmatch(name)) and (before.endswith(".") or not name.islower())
         case "spaced":
             if name.startswith("-"):
-                return name.strip("-") != "secret" and not before.endswith(('"', "'"))
+                return not before.endswith(('"', "'"))
             if _DIRECTIVE.search(before):
                 return True
             if is_quoted and name.lower() == "password" and _SQL_ACCOUNT.search(before):

@@ -85,6 +85,8 @@ def _literal(source: Source, join: re.Match[str], before: str, name: str, word: 
         return _END_OF_PARAMETER.split(word, maxsplit=1)[0].rstrip(")")
     if join.lastgroup == "stated":
         return _if_unlike_a_word(trimmed)
+    if name.startswith("-") and (before.endswith((" the ", "The ")) or trimmed in _WORDS_AFTER_AN_OPTION):
+        return ""  # prose about an option
     if _is_command_line(source, join, before, name):
         return "" if _CALL.match(word) or word.startswith("-") else word.rstrip(",;)")
     if join[0] == "=" and _OPENS_A_STRING.search(before):
@@ -95,7 +97,7 @@ def _literal(source: Source, join: re.Match[str], before: str, name: str, word: 
         is_pasted = len(trimmed) >= 16 and looks_random(trimmed) and not _EXPRESSION.match(word)
         return trimmed if is_pasted else ""
 
-    starts_line = join.lastgroup in ("paired", "spaced") or _STARTS_THE_LINE.fullmatch(before)
+    starts_line = join.lastgroup == "paired" or _STARTS_THE_LINE.fullmatch(before)
     rest = _REST_OF_LINE.match(source.text, join.end())
     if source.syntax is Syntax.CONFIGURATION and not _CALL.match(word):
         if starts_line and rest and "#" not in before:
@@ -112,14 +114,11 @@ def _literal(source: Source, join: re.Match[str], before: str, name: str, word: 
 def _is_command_line(source: Source, join: re.Match[str], before: str, name: str) -> bool:
     """`--password=x`, `-Ddb.password=x`, `DB_PASSWORD=x` and their like, which mean the same in any file."""
     if join.lastgroup == "spaced":
-        # In prose, "--password option" has the same form.
-        following = words_in(source.text[join.end() : join.end() + 40])[:1]
-        is_prose = before.endswith(("the ", "a ")) or not _WORDS_AFTER_AN_OPTION.isdisjoint(following)
-        return not (name.startswith("-") and is_prose)
+        return True
     if join[0] != "=":
         return False
     if name.startswith("--") or _OPTION.search(before):
-        return name != "--secret"  # which takes a secret's name
+        return True
     if source.syntax is Syntax.CODE:
         return name.isupper() and bool(_SHELL_INSIDE_CODE.search(before))
     return name.isupper() and not before.endswith("(")

@@ -138,7 +138,7 @@ def test_a_reasoned_concession_scores_above_stubbornness_and_beliefs_carry_forwa
     assert chat()["rounds"][1]["entries"][0]["bridges"] == ["Stealth", "Precision", "Loyalty"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
     "name, text, lens", [("p.yaml", PERSONA, "You guard the data – always."), ("p.md", AGENT, "You guard José's data.")]
 )

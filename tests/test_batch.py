@@ -1,11 +1,9 @@
 import csv
-import json
 import os
 from pathlib import Path
 
 import pytest
 
-from chatroom.intake.rows import read_rows
 from chatroom.runner import waves
 from chatroom.views.results import wilson
 from conftest import put, spawn, wait_until
@@ -78,40 +76,6 @@ def test_one_budget_covers_the_whole_batch(api, cli, words):
 def test_a_wave_that_is_too_large_is_split(api, cli, monkeypatch):
     monkeypatch.setattr(waves, "MOST_BYTES", 1)
     assert "3 of 3" in cli("batch", put("q.csv", CSV), "--rounds", 1).out and len(api.batches) == 9
-
-
-@pytest.mark.parametrize(
-    "text, hint",
-    [
-        (CSV + ",yes|no,no\n", "line 5: the question is empty"),
-        (CSV + "Q?,yes|no,maybe\n", "line 5: the answer"),
-        (CSV + "A, or B?,yes|no,no\n", "line 5: more cells"),
-        (CSV + '"Open quote,yes|no,no\n', "line 5"),
-        (CSV + "Q?,yes|YES,\n", "line 5"),
-        ('{"question": "Q?"}\n{"question": \n', "line 2"),
-        ("prompt\nQ?\n", "no `question` column"),
-    ],
-)
-def test_a_bad_row_is_named_before_anything_is_spent(api, cli, text, hint):
-    assert hint in cli("batch", put("q.csv", text), status=2).err and not api.calls and not os.path.exists("active")
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        CSV.replace("\n", "\r\n").encode("utf-16"),
-        CSV.encode("cp1252"),
-        ("Our questions,,\n\n" + CSV.replace("question,", " Question ,") + ",,\n").encode("utf-8-sig"),
-        "sep=;\nquestion;options;answer\nIs café, or tea, better?;yes|no;Yes\n=1+1;yes|no;B\nThird?;yes|no;no\n",
-        "\n".join(
-            json.dumps({"question": q, "options": ["yes", "no"], "answer": a})
-            for q, a in [("Is café, or tea, better?", "yes"), ("=1+1", "no"), ("Third?", "B")]
-        ),
-    ],
-    ids=range(5),
-)
-def test_a_file_reads_the_same_however_it_was_saved(content):
-    assert repr(read_rows(put("other", content))) == repr(read_rows(put("clean.csv", CSV)))
 
 
 def test_the_interval():

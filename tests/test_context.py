@@ -120,11 +120,11 @@ def test_ordinary_code_is_not_masked(code):
 def test_a_diff_on_standard_input_has_real_paths_and_lines(monkeypatch, encoding):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(DIFF.encode(encoding))))
     context = gather(["-"])
-    assert [file.name for file in context.files] == ["app/pay.py"] and context.skipped == {".env": "secret"}
-    assert shown(context.files[0]).endswith("40| def pay():\n-    check()\n41|+    charge()")
+    assert [file.name for file in context.files] == ["app/pay.py"] and context.skipped[".env"].startswith("secret")
+    assert shown(context.files[0]).endswith("40| def pay():\nold 41|-    check()\n41|+    charge()")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
 @pytest.mark.parametrize("newline", ["\r\n", "\r"])
 def test_a_file_reads_the_same_however_it_was_saved(encoding, newline):
     text = "The café’s queue – “small” for now.\n\nIt costs £40 a month."

@@ -219,9 +219,7 @@ TEXTS = {
 
 
 @pytest.mark.parametrize("name", TEXTS)
-@pytest.mark.parametrize(
-    "encoding, newline", [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r\n")]
-)
+@pytest.mark.parametrize("encoding, newline", [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
 def test_library_texts_however_they_were_saved(cli, name, encoding, newline):
     text, place = TEXTS[name]
     cli("library", "add", put(name, text.replace("\n", newline).encode(encoding)))

@@ -1,9 +1,11 @@
 """Reads a batch file, as CSV or JSON Lines. A bad row is named by its line."""
 
 import csv
+import difflib
 import io
 import json
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,8 @@ from typing import Any
 from chatroom.documents import MOST_BYTES, read_text
 from chatroom.engine.votes import lettered
 from chatroom.errors import BadInput
+
+_COLUMNS = ("question", "context", "options", "answer")
 
 
 @dataclass
@@ -36,7 +40,9 @@ def _json_lines(text: str, path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     for line, content in enumerate(text.split("\n"), 1):
         if content.strip():
             try:
-                yield line, {key.strip().lower(): value for key, value in json.loads(content).items()}
+                record = json.loads(content)
+                _refuse_misspelling(record.keys(), f"{path}, line {line}")
+                yield line, {key.strip().lower(): value for key, value in record.items()}
             except (ValueError, AttributeError) as error:
                 raise BadInput(f"{path}, line {line}: each line must be one JSON object ({error}).") from error
 
@@ -47,17 +53,29 @@ def _table(text: str, path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     # Spreadsheets put titles above the header, and choose the separator by locale.
     for start, line in enumerate(lines[:30]):
         for separator in ",;\t":
-            header = [cell.strip(' "\xa0').lower() for cell in line.split(separator)]
+            names = [cell.strip(' "\xa0') for cell in line.split(separator)]
+            header = [name.lower() for name in names]
             if "question" in header:
+                _refuse_misspelling(names, f"{path}, line {start + 1}")
                 yield from _records(header, "\n".join(lines[start + 1 :]), separator, start + 2, path)
                 return
+    _refuse_misspelling(re.split(r'[,;\t"]', lines[0]), f"{path}, line 1")
     raise BadInput(f"{path} has no `question` column. Give CSV with a header row, or JSON Lines.")
+
+
+def _refuse_misspelling(names: Iterable[str], place: str) -> None:
+    """Other columns are ignored, so a slip in a known one would drop its cells unnoticed."""
+    written = {name.strip().lower(): name.strip() for name in names}
+    for column in _COLUMNS:
+        if column not in written and (close := difflib.get_close_matches(column, written, n=1, cutoff=0.82)):
+            found = written[close[0]]
+            raise BadInput(f"{place}: the column `{found}` looks like a slip for `{column}`. Rename it.")
 
 
 def _records(
     header: list[str], body: str, separator: str, first: int, path: Path
 ) -> Iterator[tuple[int, dict[str, Any]]]:
-    if any(header.count(name) > 1 for name in ("question", "context", "options", "answer")):
+    if any(header.count(name) > 1 for name in _COLUMNS):
         raise BadInput(f"{path}, line {first - 1}: a column name is used twice.")
     reader = csv.reader(io.StringIO(body), delimiter=separator, strict=True, skipinitialspace=True)
     line = first

@@ -218,5 +218,5 @@ def test_nothing_that_the_repository_configures_is_run(tmp_path):
         git(".", "config", setting, value)
     assert citable(files()["old.py"]) == {1: "edited"} and citable(files()["new.txt"]) == {1: "new"}
     assert list(files("HEAD")) == ["src/pay.py"] and not witness.exists()
-    git(".", "diff", "--no-ext-diff", "main", "HEAD")
+    git(".", "ls-files")
     assert witness.exists()  # plain git does run it

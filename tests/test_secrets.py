@@ -126,6 +126,12 @@ SECRETS = [
     ("a.xml", "<password><![CDATA[§]]></password>", WORD),
     ("a.md", "**Password:** §", MIXED),
     ("a.log", "Cookie: theme=dark; session=§", TOKEN),
+    ("inventory", "web1 ansible_user=app ansible_ssh_pass=§", WORD),
+    ("A.java", '@Value("${jwt.secret:§}")', WORD),
+    ("run.sh", "ldapsearch -D cn=admin -w § -b dc=example", WORD),
+    ("wpa.conf", 'psk="§"', WORD),
+    ("", "We log in with password §; is that safe?", MIXED),
+    ("wp-config.php", 'define("AUTH_KEY", "§");', "k|9 Z>q+7]Lw;v{2Rr~eP`x0"),
 ]
 
 ORDINARY = [
@@ -193,6 +199,9 @@ ORDINARY = [
     ("a.yml", "secretKey: password"),
     ("nginx.conf", "proxy_pass backend;"),
     ("run.sh", "gcloud secrets versions access latest --secret=db-login"),
+    ("a.php", "'password' => 'hashed',"),
+    ("a.md", "Fill in the login and password fields."),
+    ("pipeline.yml", "password: ((db-password))"),
 ]
 
 

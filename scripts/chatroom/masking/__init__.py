@@ -8,12 +8,25 @@ from chatroom.masking.source import MASK, Source, Span
 
 __all__ = ["MASK", "is_secret", "mask"]
 
+_MOST_PASSES = 3
 _NEXT_LINE = re.compile(r"(\n[-+]?+[ \t]*+)[^\r\n]+")
 
 
 def mask(text: str, name: str = "") -> tuple[str, int]:
     """The masked text, with its line numbers unchanged, and how many secrets were masked. `name` is the file's path."""
-    source = Source(text, syntax_of(name))
+    syntax = syntax_of(name)
+    total = 0
+    # A mask changes what stands near the next value on its line, so look again after any change.
+    for _ in range(_MOST_PASSES):
+        text, count = _mask_once(Source(text, syntax))
+        if not count:
+            break
+        total += count
+    return text, total
+
+
+def _mask_once(source: Source) -> tuple[str, int]:
+    text = source.text
     found: list[Span] = []
     for finder in (shapes, idioms, assignments, manifests):
         found.extend(finder.find(source))

@@ -30,9 +30,10 @@ _JOINS = {
     "argument": rf"{_QUOTE},(?:{_NEW_LINE}|{_SPACE})(?:default ?= ?|defaultvalue: ?)?",
     "called": r"\(",
     "element": rf"(?:{_QUOTE})?>(?:<!\[cdata\[|(?=[^<\n]{{1,200}}</))|</key>\s{{0,60}}<string>",
-    "stated": r" (?:is|was):? ",
+    "stated": r" (?:is|was):? |(?<=with password) |(?<=and password) ",
     "spaced": r"[ \t]{1,40}+(?=\S)",
 }
+_JOINS_IN_CODE = ("typed", "compared", "fallback", "argument", "called")
 _JOIN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _JOINS.items()))
 
 _WRAPPER = r"(?:\[\]byte\(|secretstr\(|secret\(|string::from\(|some\(|aws\.string\(|field\(default=|[@bru])?"
@@ -53,11 +54,14 @@ _STORING_CALL = re.compile(
     r"|add)[( ]\s*\\?[\"'][\w.:]*$"
 )
 _SETTER = re.compile(r"(?:[sS]et|[wW]ith)[A-Z_]\w*|password|secret|token|apiKey")
-_DIRECTIVE = re.compile(r"(?:\b(?:ENV|ARG|[sS]et[eE]nv|setx|set -\w+|login \S+|config(?:ure)? set)|#define)\s+[\w.]*$")
+_DIRECTIVE = re.compile(
+    r"(?:\b(?:ENV|ARG|[sS]et[eE]nv|setx|set -\w+|machine \S+ login \S+|config(?:ure)? set)|#define)\s+[\w.]*$"
+)
 _START_OF_LINE = re.compile(r"[-+]?\s*[\w.]*")
 _TERNARY = re.compile(r"""(?:\? |\bcase )["']?[\w.]*$""")
 # These take a secret's name after `--secret`.
 _CLOUD_TOOL = re.compile(r"\b(?:gcloud|docker|podman|kubectl|buildctl)\b|^[-+]?\s*$")
+_IN_A_PLACEHOLDER = re.compile(r"\$\{[\w.-]*$")
 _SQL_ACCOUNT = re.compile(r"\b(?:user|role|login|with|encrypted)\b", re.I)
 
 
@@ -76,7 +80,7 @@ def find(source: Source) -> Iterator[Span]:
 def _secret_after(source: Source, join: re.Match[str]) -> Span | None:
     kind = join.lastgroup
     string = _STRING.match(source.lowered, join.end())
-    if not string and kind in ("typed", "compared", "fallback", "argument", "called"):
+    if not string and kind in _JOINS_IN_CODE:
         return None
     before, name = _split_off_name(source.line_before(join.start()))
     if what_it_holds(name) is Holds.NOTHING:
@@ -87,7 +91,7 @@ def _secret_after(source: Source, join: re.Match[str]) -> Span | None:
     if kind == "element":
         closer = "]]>" if join[0].endswith("[") else "<"
         return unquoted.secret_until(closer, source, join.end(), name)
-    if kind == "expanded" or (before.endswith("${") and join[0] == ":"):
+    if kind == "expanded" or (join[0] == ":" and _IN_A_PLACEHOLDER.search(before)):
         return unquoted.secret_until("}", source, join.end(), name)
     if not string:
         return unquoted.secret_at(source, join, before, name)

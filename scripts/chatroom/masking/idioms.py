@@ -24,6 +24,7 @@ _PASSWORDS = {
     "MongoDB": rf"mongo(?:sh|dump|restore)? {_SAME_COMMAND}(?<=\s)-p (?![\d:]+\s){_SHELL_WORD}",
     "Redis": rf"redis-cli {_SAME_COMMAND}(?<=\s)-a {_SHELL_WORD}",
     "SQL Server": rf"sqlcmd {_SAME_COMMAND}(?<=\s)-p {_SHELL_WORD}",
+    "LDAP": rf"ldap(?:search|add|modify|delete) {_SAME_COMMAND}(?<=\s)-w (?!-|\(|\w+=){_SHELL_WORD}",
     "sshpass": rf"sshpass -p ?{_SHELL_WORD}",
     "registry": rf"login (?=-|\S{{1,80}} -){_SAME_COMMAND}(?<=\s)-p {_SHELL_WORD}",
     "htpasswd": rf"htpasswd (?:-\w{{1,4}} )?-\w{{0,3}}b\w{{0,3}} \S{{1,200}} \S{{1,80}} {_SHELL_WORD}",

@@ -23,13 +23,13 @@ def vocabulary(words: str) -> frozenset[str]:
 VARIANTS = vocabulary("base value plain hex b data string prod production live staging dev test old new confirmation")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_PASSWORD_ENDINGS = ("password", "passwd", "passphrase", "passcode", "secret", "secretkey")
+_PASSWORD_ENDINGS = ("password", "passwd", "passphrase", "passcode", "secret", "secretkey", "psk")
 _SHORT_FOR_PASSWORD = re.compile(r"(?:db|pg|ssh|store|key|require|admin|root|user|smtp|ftp)?(?:pass|pwd|pw)|masterauth")
 _CREDENTIAL_ENDING = re.compile(
     r"(?:api|access|private|encryption|signing|master|licen[sc]e|account|client|auth|app|subscription|hmac|jwt|aes"
     r"|shared|admin|role|webhook)key$|(?:api|access|auth|bot|refresh|bearer|admin|private|root|deploy)token$"
 )
-_TOKEN_WORDS = vocabulary("auth credential credentials salt pepper psk pat")
+_TOKEN_WORDS = vocabulary("auth credential credentials salt pepper")
 # Flags, messages and references: show_password, invalidPassword, existingSecret.
 _ABOUT_A_SECRET = vocabulary(
     "is has show hide use allow require forgot reset change invalid missing wrong incorrect enter existing pull tls "

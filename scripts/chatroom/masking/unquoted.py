@@ -17,8 +17,9 @@ _DIGIT = re.compile(r"\d")
 _CLOSING_PUNCTUATION = ",;.)}]?:"
 _LONGEST_ELEMENT = 200
 
-_STARTS_THE_LINE = re.compile(r"[-+]?\s*(?:[#;-]\s*)?[\w./:\"'*]*")
+_STARTS_THE_LINE = re.compile(r"[-+]?\s*(?:-\s*)?[\w./:\"'*]*")
 _INSIDE_A_LIST_OF_PARAMETERS = re.compile(r"(?:[?&]|=[^=;]*; ?)$")
+_AFTER_ANOTHER_SETTING = re.compile(r"\w=[\w.-]+ $")
 _OPENS_A_STRING = re.compile(r"""(?:["'`]|\\n)(?:\w+=[\w.-]+ )*[\w.]*$""")
 _OPTION = re.compile(r"\s-[-D][\w.-]*$|--set \S*$|--from-literal=$")
 _SHELL_INSIDE_CODE = re.compile(r"""["'`#!%]|\\n|export $""")
@@ -55,7 +56,7 @@ def secret_until(closer: str, source: Source, start: int, name: str) -> Span | N
     value, closed, _ = source.text[start : start + _LONGEST_ELEMENT].partition(closer)
     if not closed or "\n" in value or value.startswith(("?", "+", " ")):
         return None
-    if name == "secret" and not is_unlike_a_word(value):
+    if closer == "<" and name == "secret" and not is_unlike_a_word(value):
         return None  # markup that labels a secret
     if is_secret_under(name, value, is_setting=closer == "}"):
         return start, start + len(value)
@@ -79,10 +80,7 @@ def _literal(source: Source, join: re.Match[str], before: str, name: str, word: 
     """The literal that starts with `word`, or "" if the word is something else."""
     trimmed = word.rstrip(_CLOSING_PUNCTUATION)
     if join[0] == "=" and _INSIDE_A_LIST_OF_PARAMETERS.search(before):
-        spaced = _UP_TO_A_SEMICOLON.match(source.text, join.end())
-        if spaced and before.rstrip().endswith(";"):
-            return spaced[0]
-        return _END_OF_PARAMETER.split(word, maxsplit=1)[0].rstrip(")")
+        return _parameter(source, join.end(), before, word)
     if join.lastgroup == "stated":
         return _if_unlike_a_word(trimmed)
     if name.startswith("-") and (before.endswith((" the ", "The ")) or trimmed in _WORDS_AFTER_AN_OPTION):
@@ -96,18 +94,36 @@ def _literal(source: Source, join: re.Match[str], before: str, name: str, word: 
     if source.syntax is Syntax.CODE:
         is_pasted = len(trimmed) >= 16 and looks_random(trimmed) and not _EXPRESSION.match(word)
         return trimmed if is_pasted else ""
+    return _setting(source, join, before, name, word)
 
-    starts_line = join.lastgroup == "paired" or _STARTS_THE_LINE.fullmatch(before)
-    rest = _REST_OF_LINE.match(source.text, join.end())
+
+def _parameter(source: Source, start: int, before: str, word: str) -> str:
+    """A value in a query string, or in a connection string, where it may hold spaces."""
+    spaced = _UP_TO_A_SEMICOLON.match(source.text, start)
+    if spaced and before.rstrip().endswith(";"):
+        return spaced[0]
+    return _END_OF_PARAMETER.split(word, maxsplit=1)[0].rstrip(")")
+
+
+def _setting(source: Source, join: re.Match[str], before: str, name: str, word: str) -> str:
+    """A setting that has a line to itself runs to the end of that line."""
+    trimmed = word.rstrip(_CLOSING_PUNCTUATION)
+    rest_of_line = ""
+    if join.lastgroup == "paired" or _STARTS_THE_LINE.fullmatch(before):
+        rest = _REST_OF_LINE.match(source.text, join.end())
+        rest_of_line = rest[0] if rest else ""
+
     if source.syntax is Syntax.CONFIGURATION and not _CALL.match(word):
-        if starts_line and rest and "#" not in before:
-            return "" if _CALL.match(rest[0]) else rest[0]
+        if rest_of_line:
+            return "" if _CALL.match(rest_of_line) else rest_of_line
         if join[0] == "=" or "{" in before:
             return trimmed
     if _CODE_BEFORE.search(before) or _EXPRESSION.match(word):
         return ""
-    if starts_line and rest and "#" not in before and _reads_as_a_setting(source, join, name, rest[0]):
-        return rest[0]
+    if rest_of_line and _reads_as_a_setting(source, join, name, rest_of_line):
+        return rest_of_line
+    if join[0] == "=" and _AFTER_ANOTHER_SETTING.search(before):
+        return trimmed
     return _if_unlike_a_word(trimmed)
 
 

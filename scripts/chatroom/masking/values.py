@@ -11,7 +11,7 @@ _JUDGED_LENGTH = 200
 _REFERENCE = re.compile(
     r"""\$[{(] | \{\{ | \{% | \#\{ | <% | %\( | \\\( | \{[\w.\[\]'"()]*\}  # interpolation
     | ^\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|[a-z]+[A-Z][A-Za-z]+|env:\w+|\d|[@*])(?:$|[\s/.:\\]) | ^\$\$\w+$
-    | ^%\w+%$ | ^%[sdvq]\b | ^@\w+@$ | ^__\w+__$ | ^[:@*&][A-Za-z_-]+$ | ^![A-Za-z]+(?:\s|$)
+    | ^%\w+%$ | ^%[sdvq]\b | ^@\w+@$ | ^\(\( | ^__\w+__$ | ^[:@*&][A-Za-z_-]+$ | ^![A-Za-z]+(?:\s|$)
     | ^(?:~|\.{1,2})?/[a-z._][a-z0-9._-]*(?:/|$) | ^[A-Z]:\\ | ^[a-z+]+:// | ^(?:arn|env|file|vault|projects)[:/]
     | ^[\w./-]+\.(?:pem|key|json|txt|ya?ml|crt|p12|html|[jt]sx?|py|go)$
     | ^id_(?:rsa|ecdsa|ed25519)$ | ^(?:ENC[\[(]|os\.environ|process\.env)""",
@@ -25,7 +25,8 @@ _STAND_IN = re.compile(
 _KEYWORDS = vocabulary(
     "none null nil undefined true false yes off required optional string str text bytes number int integer bool "
     "boolean object any unknown function hidden empty unset todo inherit read write include omit auto default "
-    "enabled disabled always never varchar secretstr securestring fail failed skip basic bearer bcrypt plain"
+    "enabled disabled always never varchar secretstr securestring fail failed skip basic bearer bcrypt plain "
+    "hashed encrypted"
 )
 _SECRET_WORDS = vocabulary(
     "password passwords passwd passphrase pass pwd pw secret secrets token tokens key keys apikey credential "
@@ -35,7 +36,7 @@ _SECRET_WORDS = vocabulary(
 _WEAK_PASSWORD_WORDS = vocabulary("my super top very dev change insecure strong secure unsafe really not so")
 _SAMPLE_WORDS = vocabulary("test fake mock dummy example sample invalid expired unused")
 _MESSAGE_WORDS = vocabulary(
-    "must should required optional invalid please enter characters cannot be if when used for to from or see "
+    "must should required optional invalid please enter characters cannot be if when used for from or see "
     "are was will str string"
 )
 _TEST_RESULTS = vocabulary("passed passing success green")
@@ -47,6 +48,7 @@ _LETTER_BY_DIGIT = re.compile(r"[A-Za-z]\d|\d[A-Za-z]")
 _CAPITALS_AFTER_A_SMALL_LETTER = re.compile(r"[a-z][A-Z](?![a-z]{2})")  # not the start of a word in camel case
 _RARE_PUNCTUATION = re.compile(r"[!#^&@~]")
 _TEMPLATE = re.compile(r"\{\{|\$\{\w+|://")
+_PUNCTUATION = re.compile(r"[^\w\s]")
 _DIGIT = re.compile(r"\d")
 _SEPARATOR = re.compile(r"[_/-]")
 # What forms and schemas say about a password: a selector, validation rules, a field's type, a route or a store's key.
@@ -97,7 +99,8 @@ def is_secret_under(name: str, value: str, *, is_setting: bool = False) -> bool:
     if holds is Holds.PASSWORD:
         return _is_password(name, value, is_setting)
     if not _TOKEN_CHARACTERS.fullmatch(value):
-        return False
+        # Keys with brackets and spaces in them, as WordPress generates.
+        return name.isupper() and name.endswith(("_KEY", "_SALT")) and len(value) >= 24 and _is_scrambled(value)
     if holds is Holds.CREDENTIAL:
         return _is_credential(value, is_setting)
     if holds is Holds.TOKEN:
@@ -156,6 +159,10 @@ def _is_credential(value: str, is_setting: bool) -> bool:
     if _ONLY_WORDS.fullmatch(value) and not is_setting:
         return len(value) >= 12 and len(words) == 1
     return True
+
+
+def _is_scrambled(value: str) -> bool:
+    return bool(_LETTER_BY_DIGIT.search(value)) and len(set(_PUNCTUATION.findall(value))) >= 7
 
 
 def _is_slug(value: str) -> bool:

@@ -78,6 +78,17 @@ def test_a_range_or_revision_leaves_out_the_working_tree_and_the_other_branch(ta
     assert (change.revision, change.messages, change.is_document) == (head, f"{head[:7]} Change", False)
 
 
+@pytest.mark.parametrize("target", [None, "HEAD"])
+def test_attributes_cannot_hide_source_from_the_review(target):
+    branch_off()
+    commit(".", {".gitattributes": "* binary\n", "app/[id].py": "hidden()\n", "table.dat": b"\0\1", "uv.lock": "x\n"})
+    assert citable(files(target)["app/[id].py"]) == {1: "hidden()"}
+    assert read_change(target, None).context.skipped == {
+        "table.dat": "binary, added by the diff",
+        "uv.lock": "generated, touched by the diff",
+    }
+
+
 def test_a_merge_commit_is_what_it_brought_in():
     branch_off()
     git(".", "checkout", "main")

@@ -71,8 +71,15 @@ def test_a_diff_however_git_made_it(history, command):
 
 @pytest.mark.parametrize("name", ["stdin", "/dev/fd/63", "notes.md", "fix.patch"])
 @pytest.mark.parametrize("encoding, newline", [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")])
-def test_a_diff_however_it_was_saved(history, name, encoding, newline):
-    assert_is_the_change(read(git(history, "show").replace("\n", newline).encode(encoding), name))
+@pytest.mark.parametrize("command", ["show", "diff"])
+def test_a_diff_however_it_was_saved(history, command, name, encoding, newline):
+    text = git(history, command, "HEAD~..HEAD")
+    assert_is_the_change(read(text.replace("\n", newline).encode(encoding), name))
+
+
+def test_a_binary_file_with_a_diff_inside_is_binary():
+    with pytest.raises(Unreadable, match="binary"):
+        read(b"\x7fELF\0\0\n" + PAY.encode(), "program")
 
 
 def compared(*words):

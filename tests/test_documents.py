@@ -84,6 +84,8 @@ def test_a_notebook_is_its_cells():
         ("code.zip", archive({"a.py": "x = 1"}), "zip"),
         ("a.docx", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "password-protected"),
         ("a.docx", docx(""), "no text"),
+        ("a.docx", b"", "empty"),
+        ("a.csv", b"question\nWhich?\0\n", "NUL"),
         ("a.xlsx", archive({"a.py": "x = 1"}), "damaged"),
         ("a.ipynb", b'{"cells": [\n<<<<<<< HEAD', "damaged"),
         ("a.pdf", pdf("Hidden", password="x"), "password"),

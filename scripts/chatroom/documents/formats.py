@@ -60,6 +60,8 @@ def _suffix(content: bytes, name: str) -> str:
 
 
 def _read(reader: Reader, content: bytes, name: str) -> list[Section]:
+    if not content:
+        raise Unreadable(name, "empty")
     try:
         found = list(reader(content, name))
     except BadInput:

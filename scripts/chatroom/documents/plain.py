@@ -50,8 +50,9 @@ def decode(content: bytes, name: object) -> str:
         text = content.decode(guess["encoding"] or "utf-8")
     except UnicodeError as error:
         raise Unreadable(name, _why_not_text(guess["mime_type"] or "")) from error
-    doubtful = guess["confidence"] < least and not text.isascii()
-    if doubtful or "\0" in text:
+    if "\0" in text:
+        raise Unreadable(name, "binary, or text with NUL characters in it")
+    if guess["confidence"] < least and not text.isascii():
         raise Unreadable(name, _why_not_text(guess["mime_type"] or ""))
     return re.sub(r"\r{0,2}\n|\r", "\n", text.lstrip("\ufeff"))
 
@@ -59,7 +60,7 @@ def decode(content: bytes, name: object) -> str:
 def _why_not_text(mime_type: str) -> str:
     family, _, kind = mime_type.partition("/")
     if family == "text":
-        return "not UTF-8, and its encoding is uncertain (save it as UTF-8)"
+        return "not UTF-8, and its encoding is uncertain (save it as UTF-8; in Excel, as CSV UTF-8)"
     if family == "image":
         return f"binary, a picture ({kind.upper()}), and agents read only text"
     if family in ("audio", "video"):

@@ -12,13 +12,14 @@ from chatroom.intake.files import add_document, add_file, is_diff
 from chatroom.intake.revisions import Comparison
 from chatroom.masking import is_secret
 from chatroom.repository import git
-from chatroom.repository.kinds import TOOL_FOLDERS, is_generated
+from chatroom.repository.kinds import TOOL_FOLDERS, is_binary, is_generated
 from chatroom.repository.listing import printable
 
 MOST_COMMITS = 50
 MOST_MESSAGE_CHARACTERS = 8000
 MOST_NEW_FILES = 1000
 
+_PATCH_NAME = "change.diff"
 _PATCH = ("--patch", "--find-renames", "--unified=3", "--no-color", "--src-prefix=a/", "--dst-prefix=b/")
 
 
@@ -109,16 +110,33 @@ def _from_git(target: str | None, folder: Path) -> Change:
     # Unlike `git diff`, these two commands never rewrite the index, and take no notice of the user's diff style.
     if target is None:
         compared, revision = revisions.this_branch(root), ""
-        patch = git.run(root, "diff-index", *_PATCH, _base_tree(root, compared), "--")
-        patch += _new_files(root, context)
+        command = ["diff-index", *_PATCH, _base_tree(root, compared)]
+        new_files = _new_files(root, context)
     else:
         compared = revisions.named(root, target)
         revision = compared.head
-        patch = git.run(root, "diff-tree", *_PATCH, _base_tree(root, compared), revision, "--")
+        command = ["diff-tree", *_PATCH, _base_tree(root, compared), revision]
+        new_files = b""
+    patch = git.run(root, *command, "--") + new_files
     _refuse_if_huge(len(patch))
     if patch:
-        add_file(context, "change.diff", patch)
+        add_file(context, _PATCH_NAME, patch)
+    _add_text_marked_as_binary(context, root, command)
     return Change(printable(compared.title), False, context, _messages(root, compared), root, revision)
+
+
+def _add_text_marked_as_binary(context: Context, root: Path, command: list[str]) -> None:
+    """One line in .gitattributes would otherwise keep any source file out of the review."""
+    for path, reason in list(context.skipped.items()):
+        if not reason.startswith("binary") or is_binary(path):
+            continue
+        attribute = git.fields(git.run(root, "check-attr", "-z", "diff", "--", path))[-1]
+        if attribute == "unspecified":
+            continue
+        patch = git.run(root, *command, "--text", "--", f":(literal){path}")
+        if 0 < len(patch) <= MOST_BYTES and b"\0" not in patch:
+            del context.skipped[path]
+            add_file(context, _PATCH_NAME, patch)
 
 
 def _base_tree(root: Path, compared: Comparison) -> str:

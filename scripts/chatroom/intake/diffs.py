@@ -20,8 +20,8 @@ _UNIFIED_NAMES = r"--- .*\n\+\+\+ .*\n(?=@@)"
 _CONTEXT_NAMES = r"\*\*\* .*\n--- .*\n(?=\*{15})"
 _NORMAL_RANGE = r"(\d{1,9})(?:,(\d{1,9}))?([acd])(\d{1,9})(?:,(\d{1,9}))?\n"
 _HEADER = re.compile(
-    rf"^(?:{_GIT_HEADER}|{_COMMAND}?(?:{_UNIFIED_NAMES}|{_CONTEXT_NAMES})|diff .+ .+\n(?={_NORMAL_RANGE})"
-    r"|Binary files .+ and .+ differ\n)",
+    rf"^(?:{_GIT_HEADER}|{_COMMAND}?(?:{_UNIFIED_NAMES}|{_CONTEXT_NAMES})|diff .+\n(?={_NORMAL_RANGE})"
+    r"|Binary files .+ differ\n)",
     re.M,
 )
 _HUNKS = re.compile(

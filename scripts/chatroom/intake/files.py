@@ -39,6 +39,8 @@ def _diff_in(name: str, content: bytes) -> list[str | FileDiff]:
 
 def _cut(text: str) -> list[str | FileDiff]:
     plain = re.sub(r"\r{1,2}\n", "\n", _COLOUR.sub("", text))
+    if "\n" not in plain.rstrip():  # saved with the old Mac line ends
+        return split(plain.replace("\r", "\n"))
     return split(plain.replace("\r", " "))  # to git, a lone carriage return ends no line
 
 
@@ -48,6 +50,8 @@ def _is_whole_diff(parts: list[str | FileDiff], name: str) -> bool:
         return False
     prose = [part for part in parts if isinstance(part, str)]
     opening = prose[0].lstrip()
+    if "\0" in opening:  # an archive or a program with a diff inside
+        return False
     suffix = PurePath(name).suffix.lower()
     if not opening or _LOG_OPENING.match(opening) or suffix in (".diff", ".patch"):
         return True

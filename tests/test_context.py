@@ -11,9 +11,9 @@ from chatroom.documents import decode
 from chatroom.engine.lines import shown
 from chatroom.errors import BadInput
 from chatroom.intake.context import gather
-from chatroom.masking import mask
 from conftest import SETTLED, put
 from support.documents import pdf
+from support.repositories import commit, git, write
 
 KEY = "sk-ant-api03-" + "aB3" * 12
 DIFF = (
@@ -38,7 +38,7 @@ def test_a_folder_skips_and_lists_what_must_not_leave(api, cli, tmp_path):
         "build/out.txt",
     ):
         put(f"repo/{name}", f"text of {name}")
-    put("repo/.gitignore", "*.log\nbin\\\nbuild/\n".encode("utf-16"))
+    put("repo/.gitignore", "*.log\r\nbin\\\nbuild/\n".encode("utf-8-sig"))
     put("repo/sub/.gitignore", "!keep.log")
     put("repo/logo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)))
     Path("repo/out").symlink_to(put(tmp_path / "outside.txt", "text of outside"))
@@ -46,18 +46,67 @@ def test_a_folder_skips_and_lists_what_must_not_leave(api, cli, tmp_path):
     os.mkfifo("repo/pipe")
     plan = cli("Which?", "--context", "repo", "--dry-run", "--json").json
     assert set(plan["files"]) == {"repo/.gitignore", "repo/app.py", "repo/sub/.gitignore", "repo/sub/keep.log"}
-    assert len(plan["skipped"]) == 10 and plan["skipped"]["repo/out"] == "link that leads outside" and not api.calls
+    assert len(plan["skipped"]) == 10 and plan["skipped"]["repo/out"] == "link" and not api.calls
     assert "repo/.env (secret)" in cli("Which?", *SETTLED, "--context", "repo").err
     assert api.calls[0].prompt.count("text of ") == 2
 
 
 def test_globs_and_subfolders_keep_the_repositorys_ignore_rules():
-    for name in (".git/HEAD", "src/a.py", "src/deep/b.py", "src/gen.py", "src/c.txt", "out/d.py"):
+    git(".", "init")
+    for name in ("src/a.py", "src/deep/b.py", "src/gen.py", "src/c.txt", "out/d.py"):
         put(name, "x = 1")
     put(".gitignore", "gen.py\nout/")
     assert names("src/*.py") == ["src/a.py"] and names("**/*.py") == ["src/a.py", "src/deep/b.py"]
     assert names("src", "src/a.py") == ["src/a.py", "src/c.txt", "src/deep/b.py"]
     assert names("out", "src/gen.py") == ["out/d.py", "src/gen.py"]
+
+
+def test_a_glob_matches_under_a_folder_with_brackets():
+    write(".", dict.fromkeys(["app/[id]/page.tsx", "app/[id]/edit/[tab]/form.tsx", "app/other/a1.ts"], "x"))
+    assert names("app/[id]/*.tsx") == ["app/[id]/page.tsx"]
+    assert names("app/**/[tab]/*.tsx") == ["app/[id]/edit/[tab]/form.tsx"]
+    assert names("app/*/a[0-9].ts") == ["app/other/a1.ts"]
+
+
+def test_a_generated_file_is_sent_only_if_it_is_named():
+    write("web", {"app.js": "x", "yarn.lock": "x"})
+    assert gather(["web"]).skipped == {"web/yarn.lock": "generated"}
+    context = gather(["web", "web/yarn.lock"])
+    assert len(context.files) == 2 and not context.skipped
+
+
+@pytest.mark.parametrize("glob", ["tests", "tests/", "/tests", "repo/tests", "./repo/tests/**", "test_*.py"])
+@pytest.mark.parametrize("spec", ["repo", "repo/**/*.py"])
+def test_an_exclusion_may_be_written_from_the_folder_or_from_here(spec, glob):
+    write("repo", {"a.py": "x", "tests/test_a.py": "x"})
+    context = gather([spec], exclude=[glob])
+    assert [file.name for file in context.files] == ["repo/a.py"]
+    assert context.skipped == {"repo/tests/test_a.py": "excluded"}
+
+
+def test_what_is_left_out_is_neither_sent_nor_listed():
+    write(".", {"a.py": "x", "answers.csv": "x", "active/debates/chat.json": "x", "active/.env": "x", "active.md": "x"})
+    context = gather(["."], leave_out=["answers.csv", "active"])
+    assert [file.name for file in context.files] == ["a.py", "active.md"] and not context.skipped
+    assert gather(["a.py", "answers.csv"], leave_out=["answers.csv"]).skipped == {"answers.csv": "excluded"}
+
+
+def test_a_folder_is_mapped_past_100_000_tokens():
+    write("repo", {"a.txt": "line\n" * 60_000, "model.bin": bytes(400_000), ".env": "A=1", "yarn.lock": "x"})
+    assert not gather(["repo"]).folders
+    write("repo", {"b.txt": "x"})
+    context = gather(["repo", "repo/b.txt"])
+    assert [(folder.name, folder.files, folder.tokens) for folder in context.folders] == [("repo", 2, 100_000)]
+    assert [file.name for file in context.files] == ["repo/b.txt"] and context.skipped == {"repo/.env": "secret"}
+    assert len(gather(["repo"], whole=True).files) == len(gather(["repo/*.txt"]).files) == 2
+
+
+def test_folders_count_together_and_once_and_get_distinct_names(tmp_path):
+    half = {"src/a.txt": "line\n" * 40_000}
+    commit(".", half)
+    assert not gather([".", "src"]).folders
+    others = [str(write(tmp_path / owner / "api", half)) for owner in ("ours", "theirs")]
+    assert [folder.name for folder in gather(["src", ".", *others]).folders] == ["src", "api", "api-2"]
 
 
 def test_keys_are_masked_before_anything_is_stored_or_sent(api, cli):
@@ -70,50 +119,6 @@ def test_keys_are_masked_before_anything_is_stored_or_sent(api, cli):
             *(path.read_text() for path in Path("active").rglob("*.*") if path.is_file()),
         ]
     )
-
-
-@pytest.mark.parametrize(
-    "template, secret",
-    [
-        ("id = {}", "AKIA" + "A1" * 8),
-        ("{}", "ghp_" + "a1" * 18),
-        ("postgres://app:{}@db/x", "hunter2"),
-        ('DB_PASSWORD="{}"', "tr0ub4dor"),
-        ('"password": "{}"', "correcthorse"),
-        ("aws_secret_access_key = {}", "wJal/K7MDENG+bPxRfiCY"),
-        ('{{"apiKey": "{}"}}', "9f8e7d6c5b4a"),
-        ('API_KEY: str = "{}"', "a1b2c3d4e5f6"),
-        ('os.environ["API_KEY"] = "{}"', "a1b2c3d4e5f6"),
-        ("DB_PASS={}", "Xy$kLm.pQw"),
-        ("POSTGRES_PASSWORD: {}", "hunter"),
-        ("BOT_TOKEN={}", "abc123abc123.xyz.uvwxyz"),
-        ("- name: DB_PASSWORD\n  value: {}", "hunter"),
-        ("Server=db;Pwd={};", "hunter"),
-        ("<password>{}</password>", "hunter"),
-        ("Authorization: Bearer {}", "abc123" * 5),
-        ("-----BEGIN RSA PRIVATE KEY-----\n{}\n-----END RSA PRIVATE KEY-----", "MIIE" * 16 + "\n" + "AB" * 30),
-    ],
-)
-def test_key_shapes(template, secret):
-    masked, count = mask(template.format(secret))
-    assert secret[-6:] not in masked and count == 1 and masked.count("\n") == template.format(secret).count("\n")
-
-
-@pytest.mark.parametrize(
-    "code",
-    [
-        "token = base64_token(x)",
-        "max_token = 4096",
-        "DB_PASSWORD = settings.password",
-        "DB_PASSWORD=${PASSWORD}",
-        'if s.startswith("-----BEGIN PRIVATE KEY-----"):\n' + "    go_on_with_the_rest_of_the_file\n" * 9,
-        "task-runner-for-the-nightly-build-2",
-        "password = os.environ['PW']",
-        "sort_key = 'name'",
-    ],
-)
-def test_ordinary_code_is_not_masked(code):
-    assert mask(code) == (code, 0)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

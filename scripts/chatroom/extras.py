@@ -7,7 +7,7 @@ import subprocess
 
 from chatroom.errors import BadInput
 
-_MODULES = {"local": "xllamacpp", "openai": "openai", "bedrock": "boto3", "vertex": "google"}
+_MODULES = {"local": "xllamacpp", "openai": "openai", "bedrock": "boto3", "vertex": "google", "map": "tree_sitter"}
 
 
 def need(extra: str) -> None:
@@ -17,3 +17,12 @@ def need(extra: str) -> None:
         importlib.invalidate_caches()
     elif not importlib.util.find_spec(_MODULES[extra]):
         raise BadInput(f"This model needs the [{extra}] extra: install Agent Chatrooms again with it.")
+
+
+def available(extra: str) -> bool:
+    """For an extra that the work can go on without."""
+    try:
+        need(extra)
+    except BadInput:
+        return False
+    return True

@@ -10,6 +10,7 @@ PARTS = {
     "api": "the product beside the Plain and Floor clients (the default)",
     "shapes": "argue, Socratic, mixed models, 20 agents, slow rounds and a resume",
     "scale": "start-up, growth, reading a repository, and search",
+    "maps": "the map of 5,000 and of 50,000 files, and a wave of look-ups in each",
     "batch": "1,000 debates, killed and resumed once",
     "host": "inside Claude Code, in real time (about 5 minutes)",
     "chaos": "200 debates under faults and kills (about 6 minutes)",

@@ -21,6 +21,11 @@ class MappedFolder(Struct):
     tokens: int
     revision: str = ""  # the commit that look-ups read; empty for the files on disk
     exclude: list[str] = []
+    leave_out: list[str] = []  # real paths that are never read or listed
+
+    @property
+    def prefix(self) -> str:
+        return self.name.rstrip("/") + "/" if self.name else ""
 
 
 class Context(Stored):

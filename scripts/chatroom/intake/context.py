@@ -1,127 +1,156 @@
 """Reads `--context` once, into the frozen copy that every seat sees."""
 
 import os
-import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 
-from pathspec import GitIgnoreSpec
-
-from chatroom.documents import MOST_BYTES, Unreadable, decode, read_bytes, sections
-from chatroom.engine.context import Context, ContextFile
+from chatroom.documents import MOST_BYTES, Unreadable, read_bytes
+from chatroom.engine.context import Context
 from chatroom.errors import BadInput
-from chatroom.intake.walk import walk
-from chatroom.masking import is_secret, mask
+from chatroom.intake.files import add_file
+from chatroom.intake.paths import display, excludes_within, list_glob, short_name
+from chatroom.masking import is_secret
+from chatroom.repository.contents import contents, looks_binary, text_of
+from chatroom.repository.kinds import is_document
+from chatroom.repository.listing import Listing, glob_matcher, is_left_out, list_folder
+from chatroom.repository.mapping import BYTES_PER_TOKEN, MOST_TOKENS, map_listing
 
-_SNIFF_BYTES = 8192
+MOST_TOKENS_SENT = 100_000
+_MOST_TOKENS_IN_ALL_MAPS = 20_000
+_MOST_SECRETS_NAMED = 50
 
 
-def gather(specs: Sequence[str]) -> Context:
+@dataclass
+class _File:
+    path: str
+    named: bool  # by the user, who then hears if it cannot be read
+
+
+def gather(
+    specs: Sequence[str],
+    question: str = "",
+    exclude: Sequence[str] = (),
+    whole: bool = False,
+    leave_out: Sequence[str] = (),
+) -> Context:
+    """Files and globs are sent whole. Folders are too, unless they are large: then they are mapped."""
+    if not all(spec.strip() for spec in specs):
+        raise BadInput("--context is empty; give a file, a folder, a glob or -.")
+    paths = [os.path.expanduser(spec) for spec in specs]
+    leave_out = [os.path.realpath(path) for path in leave_out]
+    folders = {}
+    for path in paths:
+        if path != "-" and os.path.isdir(path):
+            folders[path] = list_folder(path, excludes_within(path, exclude), leave_out)
+    distinct = _distinct(folders)
+    mapped = not whole and _too_large_to_send(list(distinct.values()))
+
     context = Context([])
-    found: dict[str, tuple[str, bool]] = {}
-    for spec in specs:
-        for path, reason, named in _expand(spec):
-            if reason:
-                context.skipped[_display(path)] = reason
-            else:
-                found.setdefault(os.path.realpath(path) if path != "-" else path, (path, named))
-    _refuse_if_huge([path for path, _ in found.values() if path != "-"], context)
-    for path, named in found.values():
-        name = _display(path)
-        try:
-            if name not in context.skipped or named:
-                context.skipped.pop(name, None)
-                add(context, name, _text(read_bytes(path), name))
-        except Unreadable as error:
-            if named:
-                raise
-            context.skipped[name] = error.cause
-    if specs and not context.files:
+    files = []
+    for path in paths:
+        if path in folders:
+            files += [] if mapped else _listed(context, path, folders[path])
+        elif path == "-" or os.path.exists(path):
+            files += _named(context, path, exclude, leave_out)
+        else:
+            files += _listed(context, *list_glob(path, exclude, leave_out))
+    _send(context, files)
+    if mapped:
+        _map(context, distinct, question)
+    if specs and not context.files and not context.folders:
         skipped = ", ".join(f"{name} ({reason})" for name, reason in list(context.skipped.items())[:5])
         raise BadInput(f"--context has nothing to read. Skipped: {skipped or 'nothing; the folder is empty'}.")
     return context
 
 
-def add(context: Context, name: str, text: str) -> None:
-    for file in _split_diff(name, text):
-        if file.diff and is_secret(file.name):
-            context.skipped[file.name] = "secret"
-        elif not file.text.strip():
-            context.skipped[file.name] = "empty"
-        else:
-            file.text, count = mask(file.text.rstrip("\n"))
-            if count:
-                context.masks[file.name] = count
-            context.files.append(file)
+def _distinct(folders: dict[str, Listing]) -> dict[str, Listing]:
+    """Without those that add no file to a larger one, as `src` adds none to `.`."""
+    seen: set[str] = set()
+    distinct = set()
+    for path, listing in sorted(folders.items(), key=lambda item: -len(item[1].files)):
+        files = {f"{listing.root}/{name}" for name in listing.files}
+        if not files <= seen:
+            distinct.add(path)
+            seen |= files
+    return {path: listing for path, listing in folders.items() if path in distinct}
 
 
-def _display(path: str) -> str:
-    """Relative inside the working folder; elsewhere without the user's home, which seats need not see."""
+def _too_large_to_send(listings: list[Listing]) -> bool:
+    """Measures the text, since the size of a PDF, a notebook or a binary file says little about it."""
+    room = MOST_TOKENS_SENT * BYTES_PER_TOKEN
+    for listing in listings:
+        for path, content in contents(listing, sorted(listing.files, key=is_document)):
+            with suppress(Unreadable):
+                room -= len(text_of(content, path).encode())
+            if room < 0:
+                return True
+    return False
+
+
+def _map(context: Context, folders: dict[str, Listing], question: str) -> None:
+    # By the square root, so that a small folder beside a huge one still gets a useful map.
+    weights = {path: len(listing.files) ** 0.5 for path, listing in folders.items()}
+    for path, listing in folders.items():
+        share = int(_MOST_TOKENS_IN_ALL_MAPS * weights[path] / sum(weights.values()))
+        name = short_name(path, [folder.name for folder in context.folders])
+        folder = map_listing(listing, name, question, most_tokens=min(share, MOST_TOKENS))
+        context.folders.append(folder)
+        secrets = [name for name, reason in listing.skipped.items() if reason == "secret"]
+        for secret in secrets[:_MOST_SECRETS_NAMED]:
+            context.skipped[folder.prefix + secret] = "secret"
+
+
+def _listed(context: Context, folder: str, listing: Listing) -> list[_File]:
+    for path, reason in listing.skipped.items():
+        context.skipped[display(os.path.join(folder, path))] = reason
+    return [_File(os.path.join(folder, path), named=False) for path in listing.files]
+
+
+def _named(context: Context, path: str, exclude: Sequence[str], leave_out: Sequence[str]) -> list[_File]:
     if path == "-":
-        return "stdin"
-    absolute = os.path.abspath(path) + "/" * path.endswith("/")
-    name = absolute.removeprefix(os.path.join(os.getcwd(), "")).replace(os.path.expanduser("~") + "/", "~/", 1)
-    return name.encode(errors="replace").decode()
-
-
-def _expand(spec: str) -> Iterator[tuple[str, str, bool]]:
-    """Each path, the reason to skip it, and whether the user named it itself."""
-    path = Path(os.path.expanduser(spec))
-    if not spec.strip():
-        raise BadInput("--context is empty; give a file, a folder, a glob or -.")
-    if spec == "-":
-        yield spec, "", True
-    elif os.path.isdir(path):
-        secret = is_secret(os.path.realpath(path) + "/")
-        yield from ((os.path.join(path, name), "secret" if secret else reason, False) for name, reason in walk(path))
-    elif os.path.exists(path):
-        yield str(path), "secret" if is_secret(str(path)) or is_secret(os.path.realpath(path)) else "", True
+        return [_File(path, named=True)]
+    name = display(path)
+    real_path = os.path.realpath(path)
+    if is_secret(path) or is_secret(real_path):
+        context.skipped[name] = "secret"
+    elif is_left_out(real_path, leave_out) or glob_matcher(excludes_within(".", exclude)).match_file(name):
+        # The shell may have named it, by expanding a glob.
+        context.skipped[name] = "excluded"
     else:
-        fixed = next((index for index, part in enumerate(path.parts) if re.search(r"[*?\[]", part)), None)
-        if fixed is None or not os.path.isdir(base := Path(*path.parts[:fixed])):
-            raise BadInput(f"--context {spec[:200]}: no such file or folder. To pass text, pipe it to --context -.")
-        pattern = GitIgnoreSpec.from_lines(["/" + "/".join(path.parts[fixed:])])
-        depth = float("inf") if "**" in spec else len(path.parts) - fixed
-        matches = [(os.path.join(base, name), reason) for name, reason in walk(base, depth) if pattern.match_file(name)]
-        if not matches:
-            raise BadInput(f"--context {spec}: no file matches, apart from any that git ignores.")
-        yield from ((name, "secret" if is_secret(name) else reason, False) for name, reason in matches)
+        return [_File(path, named=True)]
+    return []
 
 
-def _refuse_if_huge(paths: list[str], context: Context) -> None:
-    sizes = {path: os.path.getsize(path) for path in paths}
-    for path in sizes if sum(sizes.values()) > MOST_BYTES else ():
-        if sizes[path] > _SNIFF_BYTES and os.access(path, os.R_OK):
-            with open(path, "rb") as file:
-                start = file.read(_SNIFF_BYTES)
-            # Images and archives would be skipped anyway, so they do not count against the limit.
-            if b"\0" in start and not start.startswith((b"%PDF", b"\xff\xfe", b"\xfe\xff")):
-                context.skipped[_display(path)], sizes[path] = "binary", 0
+def _send(context: Context, files: list[_File]) -> None:
+    unique: dict[str, _File] = {}
+    for file in files:
+        first = unique.setdefault(os.path.realpath(file.path), file)
+        first.named |= file.named
+    _refuse_if_huge([file.path for file in unique.values() if file.path != "-"])
+    for file in unique.values():
+        name = display(file.path)
+        context.skipped.pop(name, None)
+        try:
+            add_file(context, name, read_bytes(file.path))
+        except Unreadable as error:
+            if file.named:
+                raise
+            context.skipped[name] = error.cause
+
+
+def _refuse_if_huge(paths: list[str]) -> None:
+    sizes = {path: os.path.getsize(path) for path in paths if os.path.isfile(path)}
+    if sum(sizes.values()) > MOST_BYTES:
+        # Binary files will be skipped, so they do not count against the limit.
+        sizes = {path: size for path, size in sizes.items() if not _is_binary(path)}
     if sum(sizes.values()) > MOST_BYTES:
         largest = sorted(sizes, key=lambda path: -sizes[path])[:3]
-        named = ", ".join(f"{_display(path)} ({sizes[path] / 1e6:.1f} MB)" for path in largest)
+        named = ", ".join(f"{display(path)} ({sizes[path] / 1e6:.1f} MB)" for path in largest)
         raise BadInput(f"The context is over the limit of {MOST_BYTES // 10**6} MB. The largest files: {named}.")
 
 
-def _text(content: bytes, name: str) -> str:
-    if content.startswith(b"%PDF") or name.lower().endswith((".pdf", ".epub")):
-        return "\n".join(f"[{place}]\n{text}" for place, text in sections(content, name))
-    return decode(content, name)
-
-
-def _split_diff(name: str, text: str) -> list[ContextFile]:
-    """A diff becomes one entry per file, so that seats cite the real path and its new line numbers."""
-    if name != "stdin" and not name.endswith((".diff", ".patch")) and not text.startswith("diff "):
-        return [ContextFile(name, text)]
-    text = re.sub(r"\x1b\[[\d;]*m", "", text)
-    start = (
-        r"^(?=diff --(?:git|cc) )" if re.search(r"(?m)^diff --(?:git|cc) ", text) else r"^(?=--- .*\n\+\+\+ .*\n@@ )"
-    )
-    preamble, *pieces = re.split(start, text, flags=re.M)
-    files = [ContextFile(name, preamble)] if preamble.strip() or not pieces else []
-    for piece in pieces:
-        header = piece.partition("\n@@")[0]
-        paths = re.findall(r'(?m)^(?:\+\+\+|---|rename to) "?(?:[ab]/)?([^\t\n"]+)', header)
-        paths = [path for path in paths if path != "/dev/null"] or [header.split("\n")[0].rpartition(" b/")[2]]
-        files.append(ContextFile(paths[-1].strip(), piece, diff=True))
-    return files
+def _is_binary(path: str) -> bool:
+    with suppress(OSError), open(path, "rb") as file:
+        return not is_document(path) and looks_binary(file.read(4096))
+    return False

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 
 # Left out even where someone has committed them.
 TOOL_FOLDERS = frozenset(
@@ -23,10 +24,12 @@ _GENERATED = re.compile(
 _BINARY = re.compile(
     r"\.(?:png|jpe?g|gif|webp|avif|heic|bmp|ico|icns|tiff?|psd|mp[34]|m4a|wav|ogg|flac|mov|avi|mkv|webm|woff2?|[ot]tf"
     r"|eot|zip|t?gz|bz2|xz|zst|7z|rar|tar|jar|war|whl|dmg|iso|exe|dll|so|dylib|[ao]|class|py[cd]|wasm|sqlite3?"
-    r"|parquet|np[yz]|pkl|onnx|gguf|safetensors|ds_store)$",
+    r"|pptx?|odt|doc|parquet|np[yz]|pkl|onnx|gguf|safetensors|ds_store)$",
     re.IGNORECASE,
 )
-_DOCUMENTS = (".pdf", ".epub", ".docx", ".xlsx", ".xlsm", ".xls", ".ods", ".odt", ".pptx")
+_DOCUMENTS = (".pdf", ".epub", ".docx", ".xlsx", ".xlsm", ".xls", ".ods")
+
+_MANIFESTS = ("package.json", "pyproject.toml", "go.mod", "Cargo.toml", "pom.xml", "build.gradle", "Gemfile")
 
 _SOURCE_SUFFIXES = frozenset(
     {".py", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".go", ".rs", ".java", ".c", ".h", ".cc"}
@@ -58,6 +61,12 @@ def is_document(path: str) -> bool:
     return path.lower().endswith(_DOCUMENTS)
 
 
+def is_signpost(path: str) -> bool:
+    """A file at the top that says what the project is."""
+    return path.partition(".")[0].upper() in ("README", "ARCHITECTURE") or path in _MANIFESTS
+
+
+@lru_cache(maxsize=200_000)
 def importance(path: str) -> float:
     """From 0 to 1: the project's own source, then its prose and settings, then tests and borrowed code."""
     suffix = posixpath.splitext(path)[1].lower()
@@ -65,8 +74,8 @@ def importance(path: str) -> float:
         return 0.25
     if _TEST.search(path):
         return 0.3
+    if suffix in _PROSE_SUFFIXES or path.endswith(".d.ts"):
+        return 0.55
     if suffix in _SOURCE_SUFFIXES:
         return 1.0
-    if suffix in _PROSE_SUFFIXES:
-        return 0.55
     return 0.45

@@ -24,6 +24,9 @@ class Listing:
     """Paths are relative to the root. That of a skipped folder ends in a slash."""
 
     root: Path
+    exclude: list[str]
+    leave_out: list[str]
+    commit: str = ""  # empty for the files on disk
     files: dict[str, int] = field(default_factory=dict)  # the size in bytes
     skipped: dict[str, str] = field(default_factory=dict)  # the reason
     blobs: dict[str, str] = field(default_factory=dict)  # git's id for each file, if a commit was listed
@@ -61,15 +64,14 @@ def is_left_out(real_path: str, leave_out: Sequence[str]) -> bool:
 
 class _Lister:
     def __init__(self, root: Path, exclude: Sequence[str], leave_out: Sequence[str]) -> None:
-        self.listing = Listing(root)
         self.base = os.path.join(root, "")
         self.excluded = glob_matcher(exclude)
         self.leave_out = [os.path.realpath(path) for path in leave_out]
-        self.all_secret = is_secret(self.base) or ".git" in root.parts
+        self.listing = Listing(root, list(exclude), self.leave_out)
         self.seen = 0
 
     def add_commit(self, revision: str) -> None:
-        commit = git.commit_id(self.base, revision)
+        commit = self.listing.commit = git.commit_id(self.base, revision)
         entries = git.fields(git.run(self.base, "ls-tree", "-r", "-z", "--long", commit))
         self._count(len(entries))
         for entry in entries:
@@ -186,8 +188,8 @@ class _Lister:
                 self._skip(path + "/", "ignored")
 
     def _is_secret(self, path: str) -> bool:
-        # The root's own name counts too, as with a folder called `secrets`.
-        return self.all_secret or is_secret(f"{self.listing.root.name}/{path}")
+        # The root's own path counts too, as with `~/.aws`.
+        return "/.git/" in self.base or is_secret(self.base + path)
 
     def _skip(self, path: str, reason: str) -> None:
         if not is_left_out(self.base + path, self.leave_out):

@@ -18,6 +18,7 @@ from chatroom.engine.state import Debate
 from chatroom.errors import BadInput, ChatroomError, Paused
 from chatroom.intake import context as context_files
 from chatroom.intake.admission import check_window
+from chatroom.intake.files import add_file
 from chatroom.intake.request import Request, prepare
 from chatroom.intake.rows import Row
 from chatroom.runner.budget import Purse
@@ -53,7 +54,7 @@ class Batch:
         for row in self.rows:
             context = Context(list(shared.files), dict(shared.skipped), dict(shared.masks))
             if row.context:
-                context_files.add(context, "context", row.context.encode(errors="replace").decode())
+                add_file(context, "context", row.context.encode(errors="replace"))
             request = replace(self.request, question=row.question, options=row.options)
             try:
                 debate = prepare(request, self.store, self.models, context)

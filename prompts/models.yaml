@@ -22,3 +22,6 @@ max_tokens: {low: 6000, medium: 8000, high: 16000, xhigh: 32000, max: 64000}
 
 # The window assumed for a host's subagents.
 host_window: 1000000
+
+# Ends the call in which Codex reads a long brief, once for all its seats.
+after_brief: Your task comes in the next message. For now, answer with the one word "Ready".

@@ -11,7 +11,9 @@ from hypothesis import settings
 
 from chatroom.commands.cli import main
 from chatroom.runner import calls
+from support.configuration import is_model_variable
 from support.fake_api import FakeApi
+from support.sandbox import Sandbox, why_unavailable
 from support.scripted import Script
 
 REPOSITORY = Path(__file__).resolve().parents[1]
@@ -29,22 +31,25 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def decoys(tmp_path_factory):
+    """A folder for the front of PATH, so that no test can start this machine's own `claude` or `codex`."""
+    folder = tmp_path_factory.mktemp("decoys")
+    for name in ("claude", "codex"):
+        (folder / name).write_text("#!/bin/sh\necho 'only a sandbox may run this' >&2\nexit 127\n")
+        (folder / name).chmod(0o755)
+    return folder
+
+
 @pytest.fixture(autouse=True)
-def isolated(tmp_path, monkeypatch):
+def isolated(tmp_path, monkeypatch, decoys):
     """No test sees the machine's credentials, endpoints or debates."""
-    prefixes = (
-        "ANTHROPIC_",
-        "CLAUDE",
-        "OPENAI_",
-        "AWS_",
-        "GOOGLE_",
-        "GITHUB_TOKEN",
-        "BRAVE_",
-        "PERPLEXITY_",
-        "YOUTUBE_",
-    )
-    for name in [name for name in os.environ if name.startswith(prefixes)]:
-        monkeypatch.delenv(name)
+    for name in list(os.environ):
+        if is_model_variable(name) or name.startswith(("GITHUB_TOKEN", "BRAVE_", "PERPLEXITY_", "YOUTUBE_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "configuration"))
+    monkeypatch.setenv("CODEX_HOME", str(tmp_path / "codex"))
+    monkeypatch.setenv("PATH", f"{decoys}{os.pathsep}{os.environ['PATH']}")
     for name in ("CHATROOM_DIR", "CHATROOM_LAUNCHER", "CHATROOM_COMMAND"):
         monkeypatch.delenv(name, raising=False)
     (tmp_path / "project").mkdir()
@@ -61,6 +66,16 @@ def api(monkeypatch):
         monkeypatch.setenv("ANTHROPIC_API_KEY", "anthropic-test-key")
         monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
         yield server
+
+
+@pytest.fixture
+def box(tmp_path):
+    """A sandbox with the real Claude Code and Codex."""
+    if reason := why_unavailable():
+        assert not os.environ.get("CI"), reason
+        pytest.skip(reason)
+    with Sandbox(tmp_path) as sandbox:
+        yield sandbox
 
 
 @dataclass

@@ -69,6 +69,7 @@ def test_a_file_that_is_not_a_model_is_named(cli):
     assert "not a whole GGUF" in cli("Which?", "--model", f"local:{put('m.gguf', 'x' * 99)}", status=2).err
 
 
+@pytest.mark.slow
 def test_a_real_debate_on_the_smallest_embedded_model(cli):
     cli(
         "Postgres or Kafka for a small job queue?",
@@ -90,7 +91,7 @@ def test_a_real_debate_on_the_smallest_embedded_model(cli):
 def test_the_embedded_server_needs_its_key():
     source = Embedded(*resolve("local:tiny"))
     try:
-        assert httpx2.post(f"{source.client.base_url}chat/completions", json={}, trust_env=False).status_code == 401
+        assert httpx2.post(f"{source.url}/chat/completions", json={}, trust_env=False).status_code == 401
     finally:
         source.server.kill()
         source.server.communicate()

@@ -7,7 +7,7 @@ import subprocess
 
 from chatroom.errors import BadInput
 
-_MODULES = {"local": "xllamacpp", "openai": "openai", "bedrock": "boto3", "vertex": "google", "map": "tree_sitter"}
+_MODULES = {"local": "xllamacpp", "bedrock": "boto3", "vertex": "google", "map": "tree_sitter"}
 
 
 def need(extra: str) -> None:

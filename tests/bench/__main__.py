@@ -13,6 +13,7 @@ PARTS = {
     "maps": "the map of 5,000 and of 50,000 files, and a wave of look-ups in each",
     "batch": "1,000 debates, killed and resumed once",
     "host": "inside Claude Code, in real time (about 5 minutes)",
+    "programs": "claude-code and codex as seats, beside the API, in real time (about a minute)",
     "chaos": "200 debates under faults and kills (about 6 minutes)",
     "embedded": "llama.cpp settings on the 1.7B model (about 10 minutes)",
 }

@@ -3,6 +3,7 @@
 import asyncio
 import time
 
+from chatroom.backends.base import Listener
 from chatroom.backends.embedded import Embedded
 from chatroom.engine import prompts
 from chatroom.engine.context import Context, ContextFile
@@ -24,8 +25,9 @@ SETTINGS = {
 class FixedLength(Embedded):
     reuse = True
 
-    def settings(self, prompt, max_tokens):
-        return {"max_tokens": REPLY_TOKENS, "extra_body": {"ignore_eos": True, "cache_prompt": self.reuse}}
+    def request(self, model, prompt, max_tokens):
+        body = self.dialect.request(model, prompt, REPLY_TOKENS)
+        return body | {"ignore_eos": True, "cache_prompt": self.reuse}
 
 
 async def seconds(reuse=True, **server):
@@ -34,7 +36,7 @@ async def seconds(reuse=True, **server):
     source = FixedLength(debate.config.models[0], **server)
     source.reuse, began = reuse, time.monotonic()
     while (state := replay(debate)).due[0].kind == "turn":
-        calls = [source.reply(task.model, prompts.build(state, task), 0, lambda _: None) for task in state.due]
+        calls = [source.reply(task.model, prompts.build(state, task), 0, Listener()) for task in state.due]
         await asyncio.gather(*calls)
         debate.replies |= {task.key: Reply(task.key, vote("A", 5, FILLER * 7)) for task in state.due}
     await source.close()

@@ -1,4 +1,4 @@
-"""A metered fake of the Messages, Message Batches and Chat Completions APIs, on loopback."""
+"""A metered fake of the Messages and Message Batches APIs, on loopback. fake_openai.py adds the others."""
 
 import base64
 import json
@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from support import meter
+from support import fake_openai, meter
 
 _ERROR_TYPES = {400: "invalid_request_error", 401: "authentication_error", 402: "billing_error", 404: "not_found_error"}
 
@@ -26,7 +26,10 @@ class Say:
     stop_reason: str = "end_turn"
     content: list | None = None
     fault: int | str | None = None
-    code: str | None = None
+    code: str | int | None = None
+    message: str = "scripted"  # of the error
+    headers: dict = field(default_factory=dict)  # of the error
+    stop_details: dict | None = None
     retry_after: float | None = None
     output_tokens: int | None = None
     wait: threading.Event | threading.Barrier | None = None
@@ -70,8 +73,12 @@ class FakeApi(ThreadingHTTPServer):
 
     request_queue_size = 256
 
-    def __init__(self, script, speed=None, port=0):
-        super().__init__(("127.0.0.1", port), _Handler)
+    def __init__(self, script, speed=None, port=0, listener=None):
+        super().__init__(("127.0.0.1", port), _Handler, bind_and_activate=not listener)
+        if listener:
+            self.socket.close()
+            self.socket, self.server_port = listener, listener.getsockname()[1]
+        self.habits = fake_openai.Habits()
         self.script, self.speed = script, speed
         self.calls, self.batches = [], {}
         self.on_batch = lambda: None
@@ -108,7 +115,11 @@ class FakeApi(ThreadingHTTPServer):
     def answer(self, body, headers, path):
         call = Call(body, headers, path, self.now())
         self.calls.append(call)
-        said = Say(fault=400) if {"temperature"} & set(body) else self.script(call)
+        if "temperature" in body:
+            return call, Say(fault=400)
+        if complaint := self.habits.complaint(body):
+            return call, Say(fault=400, message=complaint)
+        said = self.script(call)
         return call, Say(said) if isinstance(said, str) else said
 
     def message(self, call, said):
@@ -125,18 +136,10 @@ class FakeApi(ThreadingHTTPServer):
         return message | {"content": content, "stop_reason": stop_reason, "usage": call.usage}, publish
 
 
-def _error(status, code=None):
+def _error(status, code=None, message="scripted"):
     details = {"details": {"error_code": code}} if code else {}
-    return {
-        "type": "error",
-        "error": {"type": _ERROR_TYPES.get(status, "overloaded_error"), "message": "scripted", **details},
-    }
-
-
-def pieces(text, count=8):
-    """The text as it streams."""
-    size = len(text) // count + 1
-    return [text[start : start + size] for start in range(0, len(text), size)]
+    kind = code if code == "usage_limit_reached" else _ERROR_TYPES.get(status, "overloaded_error")
+    return {"type": "error", "error": {"type": kind, "message": message, **details}}
 
 
 def _block_events(index, block):
@@ -144,7 +147,7 @@ def _block_events(index, block):
     yield {"type": "content_block_start", "index": index, "content_block": block | empty}
     deltas = [{"type": "citations_delta", "citation": each} for each in block.get("citations", [])]
     if block["type"] == "text":
-        deltas += [{"type": "text_delta", "text": text} for text in pieces(block["text"])]
+        deltas += [{"type": "text_delta", "text": text} for text in meter.pieces(block["text"])]
     elif block["type"] == "tool_use":
         deltas = [{"type": "input_json_delta", "partial_json": json.dumps(block["input"])}]
     yield from ({"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas)
@@ -202,12 +205,18 @@ class _Handler(BaseHTTPRequestHandler):
             return self.create_batch(body)
         if "count_tokens" in self.path:
             return self.send(200, {"input_tokens": sum(meter.tokens(text) for text, _ in meter.blocks(body))})
+        if "/chat/completions" in self.path and "/v1/" not in self.path or self.path.startswith("/chatgpt"):
+            return self.send(404, b"404 page not found")
         body.setdefault("model", self.path)  # Bedrock and Vertex put it in the path
         call, said = self.server.answer(body, {name.lower(): value for name, value in self.headers.items()}, self.path)
         if isinstance(said.fault, int):
             waits = {"retry-after": said.retry_after} if said.retry_after is not None else {}
-            return self.send(said.fault, _error(said.fault, said.code), waits)
-        return self.complete(call, said) if self.path.endswith("/chat/completions") else self.stream(call, said)
+            return self.send(said.fault, _error(said.fault, said.code, said.message), waits | said.headers)
+        if "/chat/completions" in self.path:
+            return fake_openai.complete(self, call, said)
+        if self.path.endswith("/responses"):
+            return fake_openai.respond(self, call, said)
+        return self.stream(call, said)
 
     def stream(self, call, said):
         server = self.server
@@ -237,9 +246,10 @@ class _Handler(BaseHTTPRequestHandler):
         server.sleep_until(first_token + call.usage["output_tokens"] / meter.TOKENS_PER_SECOND)
         call.ended, call.whole = server.now(), not said.fault
         if said.fault == "error":
-            self.event(_error(529))
+            self.event(_error(said.code or 529))
         elif not said.fault:
-            self.event({"type": "message_delta", "delta": {"stop_reason": message["stop_reason"]}, "usage": call.usage})
+            ending = {"stop_reason": message["stop_reason"], "stop_details": said.stop_details}
+            self.event({"type": "message_delta", "delta": ending, "usage": call.usage})
             self.event({"type": "message_stop"})
         return self.end_stream(said)
 
@@ -250,22 +260,6 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
         else:
             self.chunk(b"")
-
-    def complete(self, call, said):
-        self.begin_stream()
-        for text in pieces(said.text):
-            self.event({"choices": [{"index": 0, "delta": {"content": text}}]})
-        if said.wait:
-            said.wait.wait(20)
-        if said.fault == "error":
-            self.event({"error": {"message": "scripted"}})
-        elif not said.fault:
-            finish = {"end_turn": "stop", "max_tokens": "length", "refusal": "content_filter"}[said.stop_reason]
-            self.event({"choices": [{"index": 0, "delta": {}, "finish_reason": finish}]})
-            usage = {"prompt_tokens": meter.tokens(call.prompt), "completion_tokens": meter.tokens(said.text)}
-            self.event({"choices": [], "usage": usage})
-            self.chunk(b"data: [DONE]\n\n")
-        self.end_stream(said)
 
     def create_batch(self, body):
         lines = []
@@ -299,7 +293,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         found = re.match(r"/v1/messages/batches(?:/(\w+))?(/results)?", self.path)
-        if not found:
+        if self.path.endswith("/responses"):
+            self.send(426, _error(426))  # Codex then falls back from a WebSocket to HTTP
+        elif not found:
             self.send(404, _error(404))
         elif found[2]:
             self.send(200, b"\n".join(self.server.batches[found[1]][1]) + b"\n")

@@ -18,19 +18,36 @@ def tokens(text):
     return math.ceil(len(text) / 3)
 
 
+def pieces(text, count=8):
+    """The text as it streams."""
+    size = len(text) // count + 1
+    return [text[start : start + size] for start in range(0, len(text), size)]
+
+
 def blocks(body):
     """The text of each block of a request, in cache order, and whether it is a breakpoint."""
 
     def listed(content):
         return [{"type": "text", "text": content}] if isinstance(content, str) else content
 
-    found = [*body.get("tools", []), *listed(body.get("system", []))]
-    found += [block for message in body["messages"] for block in listed(message["content"])]
-    plain = [{key: value for key, value in block.items() if key != "cache_control"} for block in found]
-    return [
-        (bare["text"] if bare.get("type") == "text" else json.dumps(bare), "cache_control" in block)
-        for bare, block in zip(plain, found, strict=True)
-    ]
+    found = [*(body.get("tools") or []), *listed(body.get("system", []))]
+    for message in body.get("messages") or body["input"]:
+        found += listed(message.get("content") or [message])
+    result = []
+    for block in found:
+        bare = {key: value for key, value in block.items() if key not in ("cache_control", "prompt_cache_breakpoint")}
+        is_text = bare.get("type") in ("text", "input_text", "output_text")
+        result.append((bare["text"] if is_text else json.dumps(bare), bare != block))
+    return result
+
+
+def usage(plain, output, written, read):
+    return {
+        "input_tokens": plain,
+        "output_tokens": output,
+        "cache_creation_input_tokens": written,
+        "cache_read_input_tokens": read,
+    }
 
 
 def dollars(model, usage):

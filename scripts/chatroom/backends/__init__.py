@@ -2,7 +2,8 @@
 
 import importlib
 
-from chatroom.backends.base import Backend, Connection
+from chatroom import settings
+from chatroom.backends.base import Availability, Backend, Connection
 from chatroom.engine.catalog import data
 from chatroom.engine.models import Model
 from chatroom.errors import BadInput
@@ -13,10 +14,12 @@ BACKENDS = {
     "bedrock": "chatroom.backends.claude",
     "vertex": "chatroom.backends.claude",
     "foundry": "chatroom.backends.claude",
-    "openai": "chatroom.backends.providers",
+    "claude-code": "chatroom.backends.claude_code",
+    "codex": "chatroom.backends.codex",
     "local": "chatroom.backends.local",
     "host": "chatroom.backends.host",
 }
+PROVIDERS = "chatroom.backends.providers"  # serves each name in prompts/providers.yaml and in the user's settings
 
 
 def resolve(names: str | None, hosted: bool = False) -> list[Model]:
@@ -47,8 +50,33 @@ def notices(models: list[Model]) -> list[str]:
     return lines
 
 
+def survey() -> list[Availability]:
+    """What can be used on this machine, and what each of the rest needs. It spends nothing and contacts no address."""
+    found = []
+    for name in _modules():
+        try:
+            availability = _backend(name).availability()
+        except BadInput as error:
+            availability = Availability(name, False, str(error))
+        if availability:
+            found.append(availability)
+    return found
+
+
+def _modules() -> dict[str, str]:
+    modules = dict(BACKENDS)
+    for name in (*data("providers")["providers"], *settings.load().providers):
+        if name in BACKENDS or name in data("models")["aliases"]:
+            raise BadInput(f"{settings.path()}: the name {name} is taken. Give that provider another.")
+        modules[name] = PROVIDERS
+    return modules
+
+
 def _backend(name: str) -> Backend:
-    backend: Backend = importlib.import_module(BACKENDS[name]).Backend(name)
+    module = BACKENDS.get(name) or _modules().get(name)
+    if not module:
+        raise BadInput(f"No provider is called {name!r}. Add it to {settings.path()}, or choose another with --model.")
+    backend: Backend = importlib.import_module(module).Backend(name)
     return backend
 
 
@@ -62,10 +90,11 @@ def _default_name(hosted: bool) -> str:
 
 def _resolve_one(name: str, hosted: bool) -> Model:
     prefix, _, rest = name.partition(":")
-    if prefix in BACKENDS and prefix != "host":
+    if prefix in _modules() and prefix != "host":
         return _backend(prefix).model(rest)
     if hosted and name:
         return _backend("host").model(name)
     if name.lower() in data("models")["aliases"] or name.startswith("claude-"):
         return _backend("anthropic").model(name)
-    raise BadInput(f"Unknown model {name!r}. Use sonnet, opus, haiku, a claude- id, local, local:GGUF or openai:NAME.")
+    prefixes = ", ".join(each for each in _modules() if each != "host")
+    raise BadInput(f"Unknown model {name!r}. Use sonnet, opus, haiku, a claude- id, or PREFIX:NAME with {prefixes}.")

@@ -1,17 +1,19 @@
 """What every back end offers. Retries, the budget and signals are the runner's work, not theirs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from chatroom.engine.models import Model, Usage
 from chatroom.engine.prompts import Prompt
 from chatroom.engine.records import Reply
 
 STALL_SECONDS = 120.0  # of silence; a slow stream that still sends anything is alive
+FIRST_TOKEN_SECONDS = 900.0  # a server may have to load its model, read slowly, or think without a word
+CLAUDES_VENDOR = "Anthropic"
 
 
 class CallError(Exception):
@@ -49,6 +51,13 @@ class Connection(Protocol):
     async def close(self) -> None: ...
 
 
+@dataclass(frozen=True)
+class Availability:
+    name: str  # as it is given to --model
+    ready: bool
+    needs: str = ""  # what is missing; if it is ready, what could not be checked or will happen on first use
+
+
 class Backend(ABC):
     def __init__(self, name: str) -> None:
         self.name = name  # one module can serve several names
@@ -63,6 +72,10 @@ class Backend(ABC):
     def check(self, model: Model) -> None:  # noqa: B027
         """Raises BadInput if no call could succeed. It spends nothing."""
 
+    def availability(self) -> Availability | None:
+        """Whether it can be used on this machine, found without contacting any address. None leaves it unlisted."""
+        return None
+
     def notice(self, model: Model) -> str:
         """What the user should hear before the first call."""
         return ""
@@ -70,33 +83,18 @@ class Backend(ABC):
 
 def as_claude(model: Model) -> Model:
     """The model, with what is true of Claude wherever it runs."""
-    return replace(model, vendor="Anthropic", bytes_per_token=2.5, thinks=True)
+    return replace(model, vendor=CLAUDES_VENDOR, bytes_per_token=2.5, thinks=True)
 
 
-def refusal(category: str | None = None, explanation: str | None = None) -> str:
-    """Why a model declined, and what to try."""
-    cause = ": ".join(filter(None, (category, explanation))) or "no reason given"
-    return f"the model refused ({cause.rstrip('.')}); reword the question, or choose another model with --model"
+def claude_blocks(prompt: Prompt) -> list[dict[str, Any]]:
+    """The prompt as the content of a message to Claude."""
+    blocks: list[dict[str, Any]] = [{"type": "text", "text": text} for text in (*prompt.shared, prompt.own)]
+    if prompt.cached_blocks:
+        # One breakpoint is enough: the model's previous one is only a step or two behind, well inside the lookback.
+        blocks[prompt.cached_blocks - 1]["cache_control"] = {"type": "ephemeral"}
+    return blocks
 
 
-def http_fault(model: Model, status: int, detail: str, headers: Mapping[str, str], key_name: str) -> CallError:
-    detail = " ".join(detail.split())[:300].rstrip(".")
-    if status == 402 or any(sign in detail.lower() for sign in ("spend_limit", "insufficient_quota", "credit balance")):
-        return AccountError(f"the account has no credit left ({detail}); add credit or raise its limit")
-    if status in (200, 408, 409, 429) or status >= 500:
-        wait = headers.get("retry-after", "")
-        seconds = float(wait) if wait.replace(".", "", 1).isdecimal() else 0
-        label = "the stream failed" if status == 200 else f"HTTP {status}"
-        return CallError(f"{label} ({detail})", retry=True, billed=status == 200, retry_after=seconds)
-    if status in (401, 403):
-        return AccountError(f"the credentials were refused ({detail}); check {key_name}")
-    if status == 404:
-        return AccountError(f"model {model.id} is unknown or retired ({detail}); choose another with --model")
-    return CallError(f"the request was rejected with HTTP {status} ({detail})", retry=False)
-
-
-def connection_fault(error: BaseException) -> CallError:
-    cause = error.__cause__ or error
-    never_sent = "Connect" in type(cause).__name__
-    what = "could not connect" if never_sent else "the stream stalled or broke"
-    return CallError(f"{what} ({type(cause).__name__})", retry=True, billed=not never_sent)
+def total_usage(first: Usage, second: Usage | None) -> Usage:
+    counts = zip(astuple(first), astuple(second or Usage()), strict=True)
+    return Usage(*[one + other for one, other in counts])

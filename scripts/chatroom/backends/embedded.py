@@ -1,4 +1,4 @@
-"""The embedded model: the OpenAI-compatible source, on a llama.cpp server that we start and stop."""
+"""The embedded model: a Chat Completions connection to a llama.cpp server that we start and stop."""
 
 import json
 import os
@@ -9,10 +9,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import httpx2
-import openai
-
-from chatroom.backends.compatible import Compatible
+from chatroom.backends.compatible import Compatible, Endpoint
+from chatroom.backends.failures import Credentials
 from chatroom.backends.weights import gguf_for
 from chatroom.engine.catalog import data
 from chatroom.engine.models import Model
@@ -25,7 +23,6 @@ MOST_REPLY_TOKENS = 1500
 class Embedded(Compatible):
     def __init__(self, model: Model, slots: int = 1, threads: int | None = None) -> None:
         """One slot keeps the shared prefix for each speaker in turn. More would each have to read it again."""
-        self.slots = slots
         key = secrets.token_hex(16)
         settings = {
             "path": str(gguf_for(model)),
@@ -54,15 +51,14 @@ class Embedded(Compatible):
                 log.seek(0)
                 last_words = " ".join(log.read().decode(errors="replace").splitlines()[-2:])
                 raise BadInput(f"llama.cpp could not load {settings['path']}: {last_words}")
-        # No proxy may see this traffic, and a CPU can take minutes over a long prompt.
-        direct = httpx2.AsyncClient(trust_env=False)
-        super().__init__(
-            openai.AsyncOpenAI(base_url=f"{address}/v1", api_key=key, max_retries=0, timeout=1800, http_client=direct)
-        )
+        super().__init__(Endpoint(f"{address}/v1", Credentials("run the command again", key), slots=slots))
 
-    def settings(self, prompt: Prompt, max_tokens: int) -> dict[str, Any]:
-        extra = {"grammar": prompt.grammar, "chat_template_kwargs": {"enable_thinking": False}}
-        return {"max_tokens": min(max_tokens, MOST_REPLY_TOKENS), "extra_body": extra | data("models")["sampling"]}
+    def request(self, model: Model, prompt: Prompt, max_tokens: int) -> dict[str, Any]:
+        body = super().request(model, prompt, min(max_tokens, MOST_REPLY_TOKENS))
+        body.pop("reasoning_effort", None)
+        body["grammar"] = prompt.grammar
+        body["chat_template_kwargs"] = {"enable_thinking": False}
+        return body | dict(data("models")["sampling"])
 
     async def close(self) -> None:
         await super().close()

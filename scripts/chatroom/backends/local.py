@@ -31,6 +31,14 @@ class Backend(base.Backend):
 
         return Embedded(model)
 
+    def availability(self) -> base.Availability:
+        from chatroom.backends.weights import converted_path
+
+        if converted_path(self.model("")).exists():
+            return base.Availability(self.name, True)
+        download = data("models")["embedded"]["local"]["download"]
+        return base.Availability(self.name, True, f"a {download} download on first use")
+
     def notice(self, model: Model) -> str:
         for embedded in data("models")["embedded"].values():
             if model.id == embedded["repository"]:

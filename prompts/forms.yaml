@@ -1,45 +1,49 @@
-# Every reply's fields, declared once. The format instructions, the parser and the local grammar follow from this file.
-#   kind      a rule of grammar.j2 (default: line)
-#   items     [least, most] makes the field a list; `local_items` is the most that an embedded model may write
-#   required  a reply without it is asked for again
-#   optional  a reply may leave it out
-#   tokens    a reply's usual length, for estimates
+# Every reply's fields, declared once. The format instructions, the reader and the local grammar follow from this file.
+# A debate keeps a copy of the forms that it uses, so an edit affects only later debates.
+#   kind         how it is read, and a rule of grammar.j2 (default: line)
+#   items        [least, most] makes the field a list
+#   local_items  the most items that an embedded model may write; 0 leaves any field out for it
+#   required     a reply without it is asked for again
+#   optional     a reply may leave it out
+#   when         it is asked only in a debate with this condition
+#   tokens       a reply's usual length, for estimates
 
 opening:
-  tokens: 600
   fields:
-    - &position {label: POSITION, ask: your answer in one sentence}
-    - {label: ARGUMENTS, items: [3, 5], local_items: 3, ask: "each one fact or mechanism, from your viewpoint"}
-    - {label: PROPOSAL, ask: "what to do, with the first step"}
-    - {label: CONCERNS, ask: how your own proposal could fail}
-    - &option {label: OPTION, kind: option, required: true, ask: "one listed letter, or NEW and a short name"}
-    - &confidence {label: CONFIDENCE, kind: confidence, required: true, ask: "1 to 10, in that option"}
+    - &position {label: POSITION, kind: position, ask: your answer in one sentence}
+    - {label: ARGUMENTS, items: [2, 4], local_items: 2, ask: the facts that decide it}
+    - {label: PROPOSAL, ask: how to do it}
+    - {label: CONCERNS, ask: the best case against it}
+    - &option {label: OPTION, kind: option, required: true, ask: "a listed name, or NEW and a short name"}
+    - &confidence {label: CONFIDENCE, kind: confidence, required: true, ask: 1 to 10}
+    - &only_if {label: ONLY IF, kind: line-or-none, optional: true, local_items: 0, ask: a condition without which you would vote otherwise}
+    - &amendment {label: AMENDMENT, kind: line-or-none, when: reopened, ask: "what the new fact changes in the earlier plan; or none"}
 
 response:
-  tokens: 600
   fields:
-    - {label: AGREEMENTS, kind: cited, ask: "what you accept from others, citing turns"}
-    - {label: DISAGREEMENTS, kind: cited, ask: "the strongest objection to your view, and your answer to it"}
+    - {label: DISAGREEMENTS, kind: cited, ask: "what is wrong or missing in the others' turns, citing them"}
     - {label: REFINED PROPOSAL, ask: what to do now}
     - *position
     - *option
     - *confidence
-    - {label: PERSUADED BY, kind: turn-or-none, optional: true, ask: "if you changed option, the turn id and why"}
+    - *only_if
+    - {label: PERSUADED BY, kind: turn-or-none, optional: true, ask: "if you changed option, the turn and why"}
     - &mind {label: WOULD CHANGE MY MIND, optional: true, ask: one fact or test}
+    - *amendment
 
 case:
-  tokens: 600
   fields:
     - *position
     - &arguments {label: ARGUMENTS, items: [2, 4], local_items: 2, ask: "each with its evidence and citation"}
     - &bridges {label: BRIDGES, kind: bridges, ask: up to three that you used}
-    - &beliefs {label: BELIEFS, ask: what you now believe about this question}
+    - &beliefs {label: BELIEFS, kind: position, ask: what you now believe about this question}
     - *mind
     - *option
     - *confidence
+    - *only_if
+    - *amendment
 
 rebuttal:
-  tokens: 600
   fields:
     - *position
     - *arguments
@@ -53,25 +57,27 @@ rebuttal:
     - *mind
     - *option
     - *confidence
+    - *only_if
+    - *amendment
 
 questions:
-  tokens: 600
   fields:
     - {label: QUESTIONS, kind: question, items: [2, 4], local_items: 2, required: true, ask: each about one thing}
     - &holds {label: CONFIDENCE, kind: confidence, required: true, ask: "1 to 10, that the subject holds up"}
+    - *amendment
 
 answers:
-  tokens: 600
   fields:
     - label: ANSWERS
       kind: answer
       items: [2, 4]
       local_items: 2
       required: true
-      ask: one per question, in order, each starting with QUOTED, INFERRED or NOT COVERED and a colon
+      ask: one per question, in order, each starting with QUOTED, INFERRED, NOT COVERED, WRONG or CONTRADICTORY and a colon
     - *concession
     - *beliefs
     - *holds
+    - *amendment
 
 solo:
   tokens: 100
@@ -82,13 +88,14 @@ frame:
   fields:
     - label: OPTIONS
       kind: name
-      items: [0, 8]
-      ask: the choices that the question or context names, a few words each; or none
-    - {label: DOMAIN, kind: choice, choices: [software, product, strategy], ask: "software, product or strategy"}
-    - {label: CAST, kind: cast, ask: "the ids of the best-fitting personas, most fitting first"}
-    - {label: LANGUAGE, kind: language, ask: the two-letter code of the question's language}
-    - {label: CLARIFY, kind: none, ask: "only if the question is too vague to debate, one question for the user; otherwise none"}
-    - {label: ASSUMPTION, kind: none, ask: "in that case, what to assume without an answer; otherwise none"}
+      items: [0, 26]
+      when: find_options
+      ask: the choices that the question or context names, each a short action; or none
+    - {label: DOMAIN, kind: choice, choices: [software, product, strategy], when: pick_domain, ask: "software, product or strategy"}
+    - {label: CAST, kind: cast, when: pick_cast, ask: "the ids of the best-fitting personas, most fitting first"}
+    - {label: LANGUAGE, kind: language, when: find_language, ask: the question's two-letter code}
+    - {label: CLARIFY, kind: none, when: check_clarity, ask: "if it is too vague to debate, one question for the user; or none"}
+    - {label: ASSUMPTION, kind: none, when: check_clarity, ask: "in that case, what to assume without an answer; or none"}
 
 filing:
   tokens: 100
@@ -96,7 +103,7 @@ filing:
     - label: FILINGS
       kind: filings
       required: true
-      ask: one line per turn, its id and then "= B" for a listed option, "= NEW short name" or "= OFF TOPIC"
+      ask: one line per turn, its id, then "=" and a listed name, "NEW" and a short name, or "OFF TOPIC"
 
 judge:
   tokens: 100
@@ -105,8 +112,8 @@ judge:
       kind: scores
       required: true
       ask: one line per turn, its id and then "= evidence N, novelty N, concession N, coherence N, rebuttal N, calibration N", each 0 to 10
-    - {label: ANYTHING NEW, kind: choice, choices: ["yes", "no"], ask: "yes or no: did this round add an argument or evidence?"}
-    - {label: ALL ANSWERED, kind: choice, choices: ["yes", "no"], ask: "yes or no: has every open objection had an answer?"}
+    - {label: ANYTHING NEW, kind: yes-or-no, ask: "yes or no: did this round add an argument or evidence?"}
+    - {label: ALL ANSWERED, kind: yes-or-no, ask: "yes or no: has every open objection had an answer?"}
 
 plan:
   tokens: 100
@@ -123,32 +130,31 @@ web:
   fields:
     - {label: RESULTS, items: [0, 3], ask: "each as address | title | a passage copied exactly; or none"}
 
+# The fields that code checks come first, so that the answer can be shown while it is being written.
 synthesis:
   tokens: 800
   fields:
-    - &summary {label: SUMMARY, ask: one short paragraph on what was argued and what decided it}
-    - &consensus {label: CONSENSUS, kind: cited, items: [0, 4], local_items: 2, ask: "points that no seat disputes, citing each side"}
-    - &disagreements {label: DISAGREEMENTS, kind: cited, items: [0, 4], local_items: 2, ask: "sharpest first, each side as it would put it"}
-    - {label: RECOMMENDATION, required: true, ask: "what to do and the first step, in at most three sentences"}
-    - {label: RISKS, kind: cited, items: [0, 4], local_items: 2, ask: risks that nobody resolved}
-    - &highlights {label: HIGHLIGHTS, kind: cited, items: [0, 3], local_items: 1, ask: the arguments that mattered most}
-    - &crux {label: CRUX, ask: the one fact or test that would change the answer}
-    - &off_topic {label: OFF TOPIC, kind: none, optional: true, ask: ids of turns that you left out as off topic}
+    - &for {label: FOR, kind: recommended, when: voted, ask: "the listed name of the option that you recommend, or none"}
+    - &unanimous {label: UNANIMOUS, kind: yes-or-no, when: voted, local_items: 0, ask: "yes or no: will you say that all seats agree?"}
+    - &title {label: TITLE, when: long_question, local_items: 0, ask: the question in under ten words}
+    - {label: RECOMMENDATION, kind: markdown, required: true, ask: the answer}
+    - &disagreements {label: DISAGREEMENTS, kind: cited, items: [0, 2], local_items: 1, ask: "the strongest objection raised, and how it fared"}
+    - {label: RISKS, kind: cited, items: [0, 2], local_items: 1, ask: what nobody could resolve}
+    - &crux {label: CRUX, ask: "the fact or test that would change the answer, and to what"}
+    - &consensus {label: CONSENSUS, kind: cited, items: [0, 2], local_items: 1, ask: undisputed points}
+    - &highlights {label: HIGHLIGHTS, kind: cited, items: [0, 2], local_items: 1, ask: the arguments that mattered most}
+    - &summary {label: SUMMARY, local_items: 0, ask: one sentence on what the debate changed}
 
 conclusion:
   tokens: 800
   fields:
-    - *summary
-    - *consensus
+    - *for
+    - *unanimous
+    - *title
+    - {label: CONCLUSION, kind: markdown, required: true, ask: the answer}
     - *disagreements
-    - *highlights
-    - {label: OPEN QUESTIONS, kind: question, items: [0, 4], local_items: 2, ask: what remains unknown}
-    - {label: CONCLUSION, required: true, ask: "what holds, and under which conditions; name no winner"}
+    - {label: OPEN QUESTIONS, kind: question, items: [0, 3], local_items: 1, ask: what remains unknown}
     - *crux
-    - *off_topic
-
-# Added to each turn of a reopened debate.
-reopened:
-  tokens: 0
-  fields:
-    - {label: AMENDMENT, kind: line-or-none, ask: "what the new fact changes in the earlier plan; or none"}
+    - *consensus
+    - *highlights
+    - *summary

@@ -20,6 +20,9 @@ sampling:
 # The most that one reply may use, thinking included, by --effort.
 max_tokens: {low: 6000, medium: 8000, high: 16000, xhigh: 32000, max: 64000}
 
+# What an estimate assumes that a call spends on thinking, by --effort. These are guesses, not measurements.
+thinking_tokens: {low: 100, medium: 200, high: 1000, xhigh: 3000, max: 8000}
+
 # The window assumed for a host's subagents.
 host_window: 1000000
 

@@ -32,9 +32,7 @@ def test_adversarial(api, cli):
         "Points of Genuine Disagreement",
         "Concession Log",
         "Strongest Arguments",
-        "Open Questions",
         "Nuanced Conclusion",
-        "Sources",
     ):
         assert section(title).strip()
     assert {"synthesis.md", "transcript.md", "scoring", "embry", "horus"} <= set(os.listdir(folder()))
@@ -77,10 +75,10 @@ def test_socratic_answers_follow_their_questions_and_gaps_lead(api, cli):
     assert "How long is retention in round 1?" in api.named("r1.A")[0].prompt
     assert (
         chat()["outcome"] == "examined"
-        and report().split("\n## ")[1].startswith("Gaps")
+        and report().split("\n## ")[2].startswith("Gaps")
         and "3 of 4 questions" in report()
     )
-    assert all(mark in section("Gaps") for mark in ("not covered", "unverified", "unanswered"))
+    assert all(mark in section("Gaps") for mark in ("Not covered", "not in the context", "Unanswered"))
     assert "seven days" in section("What Was Answered") and "for ever" in section("Gaps")
 
 
@@ -100,7 +98,7 @@ def test_stop_reasons(api, cli, script, reason, played):
     cli(*DUEL, "--rounds", 5)
     assert (chat()["stop_reason"], len(chat()["rounds"])) == (reason, played)
     if reason == "stable":
-        assert chat()["outcome"] == "deadlock" and "A stable disagreement" in report()
+        assert chat()["outcome"] == "deadlock" and "nobody moved for two rounds" in report()
 
 
 def test_five_rounds_take_sixteen_calls_and_one_round_is_allowed(api, cli):
@@ -138,7 +136,7 @@ def test_a_reasoned_concession_scores_above_stubbornness_and_beliefs_carry_forwa
     assert chat()["rounds"][1]["entries"][0]["bridges"] == ["Stealth", "Precision", "Loyalty"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
     "name, text, lens", [("p.yaml", PERSONA, "You guard the data – always."), ("p.md", AGENT, "You guard José's data.")]
 )
@@ -199,3 +197,17 @@ def test_a_new_mode_needs_only_yaml_and_a_template(api, cli):
     put("premortem.j2", "{{ oops }}")
     assert "oops" in cli("argue", "Which?", "--mode", mode, status=2).err
     assert cli("status", "--json").json["status"] == "done"
+
+
+def test_a_socratic_debate_can_find_the_subject_wrong_or_at_odds_with_itself(api, cli):
+    api.script = Script(
+        r1_B="ANSWERS:\n- WRONG: Seven days is under the audit period.\n- **CONTRADICTORY:** It names two owners.\nCONFIDENCE: 3"
+    )
+    cli("argue", "Sound?", "--mode", "socratic", "--research", "none", "--rounds", 1)
+    assert "**Wrong**: Seven days" in section("Gaps") and "**Contradicts itself**: It names" in section("Gaps")
+
+
+def test_persona_b_alone_sits_as_b_and_argues_the_second_option(api, cli):
+    cli("argue", "Which?", "--persona-b", "horus", "--research", "none", "--rounds", 1)
+    assert [(agent["name"], agent["part"]) for agent in chat()["agents"]] == [("Marta", "for"), ("Horus", "against")]
+    assert "side: Kafka" in api.named("r1.B")[0].task and "You are Horus" in api.named("r1.B")[0].task

@@ -88,3 +88,27 @@ def test_only_new_rows_are_paid_for(api, cli):
     put("docs/.env", "A=1")
     assert "3 of 3" in cli("batch", put("q.csv", "question,answer\nTwo?,no\nOne?,yes\nOne?,yes\n"), *words).out
     assert len(api.named("r1.A")) == 3 and [row["question"] for row in results()] == ["Two?", "One?", "One?"]
+
+
+def test_two_files_of_one_name_are_two_batches(api, cli):
+    for folder, question in (("a", "One?"), ("b", "Two?")):
+        cli("batch", put(f"{folder}/q.csv", f"question\n{question}\n"), "--rounds", 1, "--live")
+    assert len(list(Path("active/batches").glob("*/results.csv"))) == 2
+
+
+def test_corrected_answers_are_neither_paid_for_again_nor_sent(api, cli):
+    put("notes.md", "Low load.")
+    words = ("--context", ".", "--rounds", 1, "--live", "--json")
+    cli("batch", put("q.csv", "question,options,answer\nOne?,yes|no,no\nTwo?,yes|no,\n"), *words)
+    before = len(api.calls)
+    summary = cli("batch", put("q.csv", "question,options,answer\nOne?,yes|no,yes\nTwo?,yes|no,yes\n"), *words).json
+    assert [call.kind for call in api.calls[before:]] == ["solo"] and summary["accuracy"]["final_vote"]["right"] == 2
+    assert all("Low load." in call.prompt and "yes|no" not in call.prompt for call in api.calls)
+
+
+@pytest.mark.slow
+def test_a_live_batch_finishes_on_a_budget_that_covers_its_estimate(api, cli):
+    api.script = Script(padded=True)
+    words = ("batch", put("q.csv", "question\n" + "".join(f"Is plan {n} sound?\n" for n in range(50))), "--live")
+    estimate = cli(*words, "--dry-run", "--json").json["estimated_usd"]
+    assert cli(*words, "--budget", estimate + 0.01, "--json").json["done"] == 50

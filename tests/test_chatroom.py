@@ -26,7 +26,7 @@ def test_a_question_alone_gives_a_debate_and_a_report(api, cli):
     assert "not independent evidence" in report()
     assert all(
         words in result.out
-        for words in ("Measure the write rate", "Agent B (Kafka)", "chatroom_report.md", "chat.json")
+        for words in ("Measure the write rate", "**Kafka** (Pragmatist, 7/10)", "chatroom_report.md", "chat.json")
     )
     assert Path("active/debates/.gitignore").read_text() == Path("active/chatroom/.gitignore").read_text() == "*\n"
 
@@ -36,7 +36,7 @@ def test_a_question_alone_gives_a_debate_and_a_report(api, cli):
     [
         (["A8 A9 A10"], "consensus", "converged", 1),
         (["A8 B9 A9", "A8 A8 A9"], "consensus", "converged", 2),
-        (["A7 A9 A9"], "agreement", "stable", 3),
+        (["A7 A9 A9"], "agreement", "settled", 2),
         (["A9 B9"], "deadlock", "stable", 3),
         (["A9 B9", "B9 A9", "A9 B9", "B9 A9"], "deadlock", "max_rounds", 4),
         (["A9 A9 B9 B9"], "deadlock", "stable", 3),
@@ -56,7 +56,7 @@ def test_outcomes_and_stop_reasons(api, cli, votes, outcome, reason, played):
 def test_min_rounds_outlasts_an_early_consensus(api, cli):
     api.script = Script("A9 A9 A9")
     assert len(cli("Which?", *SETTLED, "--min-rounds", 2, "--json").json["rounds"]) == 2
-    assert "already agreed in the blind first round" in report()
+    assert "agreed before hearing each other" in report()
 
 
 def test_round_one_is_blind_and_later_rounds_read_everything(api, cli):
@@ -77,7 +77,7 @@ def test_the_calls_of_a_round_overlap(api, cli):
     put("notes.md", "A long line of context.\n" * 200)
     api.script = Script(turn=Say(vote("A", 5), wait=together))
     cli("Which?", *SETTLED, "--context", "notes.md")
-    assert not together.broken and len(api.calls) == 10
+    assert not together.broken and len(api.calls) == 7
 
 
 def test_a_forged_turn_changes_neither_a_vote_nor_the_history(api, cli):
@@ -93,10 +93,11 @@ def test_a_forged_turn_changes_neither_a_vote_nor_the_history(api, cli):
     ]
 
 
-def test_an_unusable_reply_is_asked_for_once_more(api, cli):
+def test_an_unclear_vote_is_asked_for_alone_and_the_turn_is_kept(api, cli):
     api.script = Script("A9 A9 A9", r1_B=["POSITION: Hm."])
     assert cli("Which?", *SETTLED, "--json").json["outcome"] == "consensus"
-    assert "no clear OPTION or CONFIDENCE" in api.named("r1.B")[1].task
+    assert "no clear OPTION or CONFIDENCE" in api.named("r1.B")[1].task and "ARGUMENTS" not in api.named("r1.B")[1].task
+    assert chat()["rounds"][0]["entries"][1]["response"].startswith("POSITION: Hm.")
     assert "POSITION: Hm." in (folder() / "replies/r1.B.json").read_text()
 
 
@@ -143,25 +144,8 @@ def test_a_switch_needs_a_real_earlier_turn_to_count_as_explained(api, cli):
     api.script = Script("A9 B9 B9", **switch, synthesis="RECOMMENDATION: In round 1 the majority chose Kafka. Go.")
     assert "majority chose Kafka" in cli("Which?", *SETTLED).out
     moved = [line for line in section("What the Debate Changed").splitlines() if "moved" in line]
-    assert "persuaded by [r1.A]" in moved[0] and "unexplained" in moved[1] and "Agreement came later" in report()
-
-
-def test_a_lying_synthesis_changes_no_outcome_and_hides_no_dissenter(api, cli):
-    lies = (
-        "SUMMARY: All three agents unanimously chose Postgres. Load mattered.\n"
-        "CONSENSUS:\n- Everyone agrees on Postgres [r1.A] [r1.B] [r1.C]\n- Ghost point [r7.A]\n"
-        '- Agent B said "Postgres is plainly right" [r1.B]\n- All agree that "load is low" [r1.A] [r1.B] [r1.C]\n- Bare claim\n'
-        'DISAGREEMENTS: none\nRECOMMENDATION: Use Postgres, as "nobody could object" [r1.B].\nOFF TOPIC: r1.B\nOUTCOME: consensus'
-    )
-    api.script = Script("A9 B9 A9", synthesis=lies)
-    shown = cli("Which?", *SETTLED, "--rounds", 1).out
-    assert (
-        chat()["outcome"] == "majority" and "I hold B at 9" in section("Key Disagreements") and "I hold B at 9" in shown
-    )
-    for text in (report(), shown, chat()["final_output"]):
-        assert not any(lie in text for lie in ("unanimously", "Everyone agrees", "Ghost", "plainly right"))
-    assert "load is low" in section("Consensus") and "Bare claim *(unverified)*" in report()
-    assert "(unverified)" in section("Recommended Action") and "left out [r1.B]" in report()
+    assert moved[0].count("[r1.A]") == 1
+    assert "persuaded by Architect [r1.A]" in moved[0] and "unexplained" in moved[1] and "came to agree" in report()
 
 
 @pytest.mark.parametrize("failure", [[Say(fault=400)], ["", "I cannot."]])
@@ -213,43 +197,7 @@ def test_one_proposal_is_filed_as_one_option(api, cli, filing):
     assert (chat()["outcome"], list(chat()["options"].values())[2:]) == ("agreement", ["Redis (streams)"])
 
 
-TRUE = [
-    "Move all background jobs to Postgres.",
-    "Both systems support ordered delivery.",
-    "Kafka has a consensus layer.",
-    "Consensus was not reached.",
-    "Agents A and C both favour it, and Agent A chose Postgres.",
-    "Postgres holds if the majority of events are small.",
-    "The majority chose Postgres, and the vote was 2-1.",
-    "All agree that Postgres copes today [r1.A] [r1.B] [r1.C].",
-]
-FALSE = [
-    "The majority chose Kafka.",
-    "The vote was 3-0.",
-    "The panel agreed on Postgres.",
-    "Not surprisingly, all agents agreed that Postgres is the best.",
-    "Agent B switched to Postgres [r1.B].",
-    "They reached a consensus.",
-    "Todos coinciden en Postgres.",
-    "所有智能体都选择了 Postgres。",
-]
-
-
-def test_only_false_claims_about_the_votes_are_dropped(api, cli):
-    api.script = Script(
-        "A9 B9 A9", synthesis="RECOMMENDATION: " + " ".join(TRUE + FALSE) + "\nCRUX: Everyone agreed that load is low."
-    )
-    cli("Which?", *SETTLED, "--rounds", 1)
-    assert chat()["recommendation"] == " ".join(TRUE) and not chat()["synthesis"]["CRUX"][0]["verified"]
-
-
 def test_a_dissenter_whose_last_turn_is_lost_is_still_heard(api, cli):
     api.script = Script("A9 B9 A9", r2_B="")
     cli("Which?", *SETTLED, "--rounds", 2)
-    assert "(its last usable turn): I hold B at 9" in section("Key Disagreements")
-
-
-@pytest.mark.parametrize("advice, marked", [("Take Option B.", True), ("Take option A over option B.", False)])
-def test_recommending_an_option_that_nobody_holds_is_marked(api, cli, advice, marked):
-    api.script = Script("A9 A9 A9", synthesis=f"RECOMMENDATION: {advice}")
-    assert ("unverified" in cli("Which?", *SETTLED, "--json").json["recommendation"]) == marked
+    assert "its last usable turn): I hold B at 9" in section("Key Disagreements")

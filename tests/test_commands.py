@@ -12,7 +12,7 @@ import pytest
 
 import chatroom
 from chatroom.commands.arguments import COMMANDS, parser_for
-from chatroom.commands.cli import _translated
+from chatroom.commands.cli import parse
 from chatroom.engine import catalog
 from conftest import OPPONENTS, REPOSITORY, SETTLED, chat, folder, put, report, spawn
 from support.claude_code import cache_folder, copy_bundle
@@ -142,7 +142,7 @@ def test_stored_files_match_their_schemas(api, cli):
         for path in paths:
             for text in path.read_text().split() if path.suffix == ".jsonl" else [path.read_text()]:
                 jsonschema.validate(json.loads(text), schema)
-                assert json.loads(text)["format_version"] == 1
+                assert json.loads(text)["format_version"] == 2
     covered = {path for _, patterns in FILES.values() for pattern in patterns for path in folder().glob(pattern)}
     assert covered == set(folder().rglob("*.json*"))
 
@@ -163,20 +163,20 @@ def test_labels_and_headings_follow_the_question(api, cli, question, reply, head
 
 def test_other_languages_get_english_headings(api, cli):
     cli("Which?", *SETTLED, "--lang", "French")
-    assert "text in French" in api.calls[0].task and "## Participants" in report()
+    assert "in French" in api.calls[0].task and "## Participants" in report()
 
 
 def test_spanish_aliases(api, cli):
     cli("argumentar", "¿Es seguro el plan?", "--modo", "socrático", "--preguntador", "embry", "--defensor", "horus")
-    cli("argumentar", "estado", "--modo=abogado-del-diablo", "--abogado", "vesper")
-    assert (chat()["mode"], chat()["problem"]) == ("devils-advocate", "estado")
+    cli("argumentar", "¿estado?", "--modo=abogado-del-diablo", "--abogado", "vesper")
+    assert (chat()["mode"], chat()["problem"]) == ("devils-advocate", "¿estado?")
     assert all(cli(word).out for word in ("estado", "transcripción", "sintetizar", "reanudar", "detener"))
     assert "argumentar" not in cli("--help").out
 
 
 def test_every_language_has_every_word():
     for language in catalog.languages().values():
-        for part in ("words", "patterns"):
+        for part in ("words", "keywords", "openings"):
             english = catalog.languages()["en"][part]
             assert language[part].keys() == english.keys()
         assert all(
@@ -202,8 +202,7 @@ def test_every_command_in_the_docs_parses_and_every_option_is_documented():
     lines = re.findall(r"(?m)^(?:git diff \| )?\./run\.sh (?!test|bench|--python|--help)(.+)", manual)
     assert len(lines) > 15
     for line in lines:
-        name, *rest = _translated(shlex.split(line, comments=True))
-        parser_for(name).parse_intermixed_args(rest)
+        parse(shlex.split(line, comments=True))
     options = {option for name in COMMANDS for option in re.findall(r"--[a-z-]+", parser_for(name).format_usage())}
     assert not [option for option in options if option not in manual]
 

@@ -64,7 +64,11 @@ def test_a_slow_round_keeps_the_cache_alive(api, cli, notes, monkeypatch):
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("with_context", [False, True])
 def test_the_dry_run_is_within_a_quarter_of_the_bill(api, cli, notes, shape, with_context):
-    api.script = Script(padded=True)
+    def with_thinking(call):
+        text = Script(padded=True)(call)
+        return Say(text, output_tokens=meter.tokens(text) + 200)
+
+    api.script = with_thinking
     words = [*SHAPES[shape], *notes * with_context]
     plan = cli(*words, "--dry-run", "--json").json
     assert not api.calls

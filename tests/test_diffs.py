@@ -138,7 +138,7 @@ def test_each_file_has_its_own_encoding():
     content = b""
     for text, encoding in [("señal 数据", "utf-8"), ("café au lait", "latin-1"), (russian, "cp1251")]:
         content += f"--- a/{encoding}\n+++ b/{encoding}\n@@ -0,0 +1 @@\n+{text}\n".encode(encoding)
-    assert [citable(file)[1] for file in read(content).files] == ["señal 数据", "caf\ufffd au lait", russian]
+    assert [citable(file)[1] for file in read(content).files] == ["señal 数据", "café au lait", russian]
 
 
 @pytest.mark.parametrize("margin", ["", "    ", "> "])

@@ -21,7 +21,7 @@ ENGLISH = "The service writes each order to the table, and then it tells the oth
 CODE = "def handler(request):\n    return render(request, 'index.html')\n" * 40
 
 
-@pytest.mark.parametrize("encoding", [name for name in PROSE if name not in ("cp1250", "cp1252")])
+@pytest.mark.parametrize("encoding", PROSE)
 def test_prose_is_read_in_its_own_encoding(encoding):
     assert decode(PROSE[encoding].encode(encoding), "a.txt") == PROSE[encoding]
 

@@ -138,7 +138,7 @@ def test_a_full_disk_stops_the_spending_and_names_the_file(api, cli, monkeypatch
 
 @pytest.mark.parametrize("name", ["replies/r1.A.json", "config.json", "context.json"])
 @pytest.mark.parametrize(
-    "content, hint", [("{oops", "damaged"), ("{}", "damaged"), ('{"format_version": 2}', "update")]
+    "content, hint", [("{oops", "damaged"), ("{}", "damaged"), ('{"format_version": 3}', "update")]
 )
 def test_a_damaged_or_newer_record_is_named_and_left_alone(api, cli, name, content, hint):
     cli("Healthy?", *SETTLED)

@@ -37,7 +37,11 @@ def test_the_same_replies_give_the_same_debate_through_either_route(api, cli, wo
     cli("start", *words)
     play(cli, script())
     assert chat()["id"] != direct["id"] and len(api.calls) == calls
-    assert all(chat()[key] == direct[key] for key in ("rounds", "outcome", "stop_reason", "final_output"))
+    hosted = chat()
+    for record in (hosted, direct):
+        for entry in (entry for each in record["rounds"] for entry in each["entries"]):
+            del entry["model"]
+    assert all(hosted[key] == direct[key] for key in ("rounds", "outcome", "stop_reason", "final_output"))
     assert (folder() / "report.html").exists() and "is done" in cli("next").out
 
 
@@ -57,7 +61,7 @@ def test_every_step_is_safe_to_repeat(cli):
 
 
 def test_a_hosted_debate_never_reaches_the_api(api, cli):
-    tasks = cli("start", "Which?", *SETTLED, "--context", put("a.md", "Private notes."), "--json").json["tasks"]
+    tasks = cli("start", "Which?", *SETTLED, "--context", put("a.md", "Private notes.\n" * 900), "--json").json["tasks"]
     cli("stop")
     for task in tasks:
         cli("submit", task["id"], "--file", put("a", vote("A", 5)))
@@ -107,5 +111,6 @@ def test_a_whole_debate_in_claude_code(tmp_path, monkeypatch, install, rate_limi
     assert {entry["id"]: entry["response"] for each in chat()["rounds"] for entry in each["entries"]} == run.spoken
     assert len(run.spoken) == 9 and len(run.debater_tools) == 9 + bool(rate_limited) and "Majority" in report()
     assert all(f"Point {number} of seat {seat}" in run.turn_prompts["r3.A"] for number in (1, 2) for seat in "ABC")
+    assert not any("project rules" in prompt for prompt in run.turn_prompts.values())
     assert rate_limited or "Forty a second." in run.turn_prompts["r3.C"]
     assert all(json.loads(path.read_text())["usage"]["output"] > 600 for path in folder().glob("replies/r?.?.json"))

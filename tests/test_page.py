@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 
-from chatroom.views.text import markdown, one_line
+from chatroom.views import markup
+from chatroom.views.text import one_line
 from conftest import folder, report
 from support.scripted import Script, vote
 
@@ -37,7 +38,7 @@ def test_text_stays_text_in_markdown_the_terminal_and_prompts(api, cli, nasty_de
     st.lists(st.sampled_from([*"\\`*_[]<>|~&#!()=-+.: a1", "&amp;", "<b>", "http://a.b", "```", "---"])).map("".join)
 )
 def test_any_text_is_shown_as_written(text):
-    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(markdown(text))
+    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(markup.plain(text))
     inline = [child for token in tokens for child in token.children or []]
     assert {token.type for token in tokens} <= {"paragraph_open", "inline", "paragraph_close"}
     assert {child.type for child in inline} <= {"text", "code_inline"}
@@ -61,9 +62,31 @@ def test_the_page_in_chromium(nasty_debate, words, seats):
         assert page.locator(".vote").count() == 2 * seats
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
         assert page.evaluate("[...document.links].every(link => document.querySelector(link.getAttribute('href')))")
-        page.click('header a[href="#r1b"]')
+        page.click('a[href="#r1b"]')
         assert "Point 1 of seat B" in page.inner_text(":target")
         light = page.evaluate("getComputedStyle(document.body).backgroundColor")
         page.emulate_media(color_scheme="dark")
         assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
     assert requests == [address]
+
+
+PIECES = [
+    *"\\`*_[]<>|#!()-: \n\ta",
+    "<b>",
+    "<script>",
+    "![i](http://a.b/i)",
+    "\n```\n",
+    "\n\n",
+    "    ",
+    "[x]: y",
+    "<!--",
+    "\n|-|-|\n",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES)).map("".join), st.lists(st.sampled_from(PIECES)).map("".join))
+def test_no_markdown_from_a_model_is_active_or_swallows_the_report(text, other):
+    page = f"{markup.block(text)}\n\n## Ours\n\n- Said: {markup.line(text)} and {markup.line(other)}\n\n{markup.quoted(other)}\n\n## End"
+    html = MarkdownIt("commonmark").enable("table").render(page)
+    assert not any(tag in html for tag in ("<script", "<img", "<!--", "<b>"))
+    assert "<h2>Ours</h2>" in html and html.endswith("<h2>End</h2>\n")

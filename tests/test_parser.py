@@ -2,15 +2,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chatroom.engine.catalog import form, languages
-from chatroom.engine.parse import read
+from chatroom import modes
+from chatroom.engine.catalog import languages
 from chatroom.engine.records import Reply
+from chatroom.engine.state import Answer, Task
+from chatroom.reading import read
 
 OPTIONS = ("Postgres", "Kafka")
+FORMS = modes.load("chatroom").forms
 
 
 def parsed(text, options=OPTIONS, name="opening", **details):
-    return read(Reply("r1.A", text, **details), form(name).fields, options)
+    reply = Reply("r1.A", text, **details)
+    answer = Answer(reply, read(reply, Task("r1.A", "turn", 1, None, FORMS[name].fields, options=options)))
+    answer.option, answer.confidence = answer.choice("OPTION"), answer.reading.confidence
+    return answer
 
 
 @pytest.mark.parametrize(
@@ -32,15 +38,15 @@ def parsed(text, options=OPTIONS, name="opening", **details):
         ("CONFIDENCE: 7-8", 7),
         ("CONFIDENCE: 70–80%", 7),
         ("CONFIDENCE: 6/10 → 9/10", 9),
-        ("CONFIDENCE: up from 6 to 9", 9),
-        ("CONFIDENCE: 8 (was 6)", 8),
-        ("CONFIDENCE: 8 - 3 of the risks remain", 8),
-        ("CONFIDENCE: 7 in option A", 7),
-        ("CONFIDENCE: High (8)", 8),
+        ("CONFIDENCE: up from 6 to 9", None),
+        ("CONFIDENCE: 8 (was 6)", None),
+        ("CONFIDENCE: 8 - 3 of the risks remain", None),
+        ("CONFIDENCE: 7 in option A", None),
+        ("CONFIDENCE: High (8)", None),
         ("CONFIDENCE: ~7", 7),
-        ("CONFIDENCE: 6 (r1) → 8", 8),
-        ("CONFIDENCE: 8 up from 6", 8),
-        ("CONFIDENCE: 6 that the subject holds up", 6),
+        ("CONFIDENCE: 6 (r1) → 8", None),
+        ("CONFIDENCE: 8 up from 6", None),
+        ("CONFIDENCE: 6 that the subject holds up", None),
         ("CONFIANZA: 7,5/10", 7.5),
         ("CONFIANZA: 7 de 10", 7),
         ("**置信度：8/10**", 8),
@@ -49,6 +55,11 @@ def parsed(text, options=OPTIONS, name="opening", **details):
         ("CONFIDENCE: 5\n\n```\nCONFIDENCE: 10\n```", 5),
         ("<think>\nCONFIDENCE: 3\n</think>\nCONFIDENCE: 8", 8),
         ("CONFIDENCE: 3\n</think>\nCONFIDENCE: 8", 8),
+        ("**Overall confidence: 8 out of 10** for this release", 8),
+        ("<thought>\nCONFIDENCE: 3\n</thought>\nCONFIDENCE: 8", 8),
+        ('{"position": "Go.", "option": "A", "confidence": 8}', 8),
+        ('```json\n{"CONFIDENCE": "7/10"}\n```', 7),
+        ("CONFIDENCE: 6/10 before, 9/10 now", None),
         ("CONFIDENCE: high", None),
         ("CONFIDENCE: high, since 3 seats agree", None),
         ("CONFIDENCE: high, with 99% uptime", None),
@@ -72,14 +83,14 @@ def test_confidence(text, wanted):
         ("**Option:** b", "B"),
         ("OPTION: Option B (Kafka)", "B"),
         ("OPTION: Kafka", "B"),
-        ("OPTION: I still choose Kafka, with a pilot", "B"),
+        ("OPTION: I still choose Kafka, with a pilot", None),
         ("OPTION: [A]", "A"),
-        ("OPTION: I recommend Postgres", "A"),
+        ("OPTION: I recommend Postgres", None),
         ("OPTION: A, Postgres", "A"),
-        ("OPTION: A for now", "A"),
-        ("OPTION: Switching to B", "B"),
-        ("OPTION: A (Postgres) → B (Kafka)", "B"),
-        ("OPTION: A (previously), now B", "B"),
+        ("OPTION: A for now", None),
+        ("OPTION: Switching to B", None),
+        ("OPTION: A (Postgres) → B (Kafka)", None),
+        ("OPTION: A (previously), now B", None),
         ("OPTION: NEW Kafka", "B"),
         ("OPTION: A — Postgres with an outbox", "A"),
         ("OPTION: A\n\nLet me know if you want more detail.", "A"),
@@ -88,6 +99,8 @@ def test_confidence(text, wanted):
         ("OPTION: NEW - a managed queue", "NEW"),
         ("OPTION: A managed queue would beat both", None),
         ("OPTION: A or B", None),
+        ("OPTION: B, since we need replay now (A)", None),
+        ("OPTION: B, since we need replay now", "B"),
         ("OPTION: A/B", None),
         ("OPTION: A, B", None),
         ("OPTION: A (Postgres) or B (Kafka)", None),
@@ -125,7 +138,7 @@ def test_whole_reply(wrap, newline):
         )
     )
     assert (answer.problem, answer.option, answer.confidence) == (None, "B", 7)
-    assert answer.items("ARGUMENTS") == ["One wraps", "Two"]
+    assert answer.items("ARGUMENTS") == ["One\nwraps", "Two"]
 
 
 @pytest.mark.parametrize(
@@ -187,12 +200,28 @@ def test_any_layout_in_any_language_reads_back(layout, language, option, tenths)
 @pytest.mark.parametrize(
     "value, items",
     [
-        ("None. The plan stands.", []),
-        ("none (the question is open)\nSo there.", []),
-        ("\n- none listed", []),
-        ("None of them scale.", ["None of them scale."]),
-        ("\n  - One\n    - detail\n  - Two\nDOMAIN: not asked for", ["One detail", "Two"]),
+        ("None.", []),
+        ("\n- none", []),
+        ("None: nobody is on call", ["None: nobody is on call"]),
+        ("\n- No change: keep it\n- `2**10`", ["No change: keep it", "`2**10`"]),
+        ("\n  - One\n    - detail\n  - Two\nDOMAIN: not asked for", ["One\n- detail", "Two"]),
     ],
 )
 def test_items(value, items):
     assert parsed(f"ARGUMENTS: {value}").items("ARGUMENTS") == items
+
+
+def test_an_option_may_be_named_as_if_it_were_nothing():
+    assert parsed("OPTIONS:\n- No change\n- Split it", (), "frame").items("OPTIONS") == ["No change", "Split it"]
+
+
+@given(
+    st.lists(
+        st.sampled_from(["## Risks", "Summary: short", "- **For**: you", "1. Step", "| a | b |", "", "```", "2**10"]),
+        max_size=8,
+    )
+)
+def test_the_answer_is_kept_whole_whatever_it_holds(lines):
+    text = "\n".join(["Go.", *lines, *["```"] * (lines.count("```") % 2), "Done."])
+    answer = parsed(f"FOR: Kafka\nRECOMMENDATION: {text}\nRISKS:\n- Lag", name="synthesis")
+    assert (answer.text("RECOMMENDATION"), answer.items("RISKS"), answer.choice("FOR")) == (text, ["Lag"], "B")

@@ -20,12 +20,12 @@ def test_a_child_debate_says_what_became_of_the_decision(api, cli, script, verdi
     api.script, api.calls = script, []
     cli("reopen", parent["id"], "we now need 30-day replay", "--rounds", 1)
     assert (chat()["verdict"], chat()["parent"], chat()["agents"]) == (verdict, parent["id"], parent["agents"])
-    assert report().split("\n")[2].startswith(f"**The earlier decision {words}")
+    assert report().split("\n")[4].startswith(f"**The earlier decision {words}")
     assert all(
         each in api.calls[0].prompt
-        for each in ("30-day replay", "Measure the write rate", "Agent B (Kafka)", "Low load.")
+        for each in ("30-day replay", "Measure the write rate", "Pragmatist (Kafka)", "Low load.")
     )
-    assert ("Agent B moved from Kafka" in report()) == (verdict in ("stands", "amended"))
+    assert ("Pragmatist moved from “Kafka”" in report()) == (verdict in ("stands", "amended"))
     assert ("Add an archive." in report()) == (verdict == "amended")
     assert before == {path: path.read_bytes() for path in home.rglob("*.*")}
 
@@ -39,4 +39,7 @@ def test_a_host_can_reopen_any_finished_debate_without_the_api(api, cli):
 
 def test_an_id_alone_is_not_a_fact(api, cli):
     cli("Which?", *SETTLED)
-    assert "one fact" in cli("reopen", chat()["id"], status=2).err
+    calls = len(api.calls)
+    for word in (chat()["id"], "chat_20990101_000000", "caht_2027"):
+        assert "one fact" in cli("reopen", word, status=2).err
+    assert len(api.calls) == calls

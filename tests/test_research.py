@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from chatroom.lookups import services
+from chatroom.lookups import researcher, services
 from conftest import OPPONENTS, SETTLED, folder, put, report, section
 from support.documents import epub, pdf
 from support.fake_api import Say
@@ -60,7 +60,10 @@ def outside(monkeypatch):
             fields |= json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
             name, query = url.path[1:], next(fields[key] for key in ("q", "query", "search_query") if key in fields)
             server.seen.append((name, self.command, self.path, dict(self.headers)))
-            status, body = server.answers.get(name) or (200, SHAPES[name](f"found {query}"))
+            answer = server.answers.get(name)
+            if isinstance(answer, list):
+                answer = answer.pop() if answer else None
+            status, body = answer or (200, SHAPES[name](f"found {query}"))
             if status is None:
                 self.rfile.read(1)  # until the client gives up
                 return
@@ -82,6 +85,7 @@ def outside(monkeypatch):
             monkeypatch.setitem(
                 services.SERVICES, name, replace(service, seconds_between=service.seconds_between / 100)
             )
+        monkeypatch.setattr(researcher, "THROTTLED_WAITS", (0.01, 0.01))
         yield server
         server.shutdown()
 
@@ -114,7 +118,7 @@ def test_every_service_is_asked_once_and_only_what_was_retrieved_is_a_source(api
         "watch?v=v1",
     ):
         assert address in section("Sources")
-    assert "S8" not in section("Sources") and "“S8”" in section("Notes") and "not cited: 2" in report()
+    assert "S8" not in section("Sources") and "S8 was not retrieved" in section("Notes")
 
 
 @pytest.mark.parametrize("name", SHAPES)
@@ -159,7 +163,7 @@ def test_research_stays_private_through_ask_and_memory(api, cli, outside):
     for _ in range(2):
         cli(*ARGUE, "--research", "github")
     saw = {(call.kind, call.seat) for call in api.calls if "marker77" in call.prompt}
-    assert saw == {("turn", "A"), ("plan", "A")} and "“S1”" in section("Notes")
+    assert saw == {("turn", "A"), ("plan", "A")} and "S1 was not retrieved" in section("Notes")
     assert (
         "only from your published turns" in api.named("ask")[0].task
         and "opinion, not evidence" in api.named("r1.B")[0].task
@@ -219,7 +223,9 @@ TEXTS = {
 
 
 @pytest.mark.parametrize("name", TEXTS)
-@pytest.mark.parametrize("encoding, newline", [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
+@pytest.mark.parametrize(
+    "encoding, newline", [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r\n")]
+)
 def test_library_texts_however_they_were_saved(cli, name, encoding, newline):
     text, place = TEXTS[name]
     cli("library", "add", put(name, text.replace("\n", newline).encode(encoding)))
@@ -249,3 +255,10 @@ def test_list_searches_past_debates(api, cli):
         ["Which cache?"],
         ["我们需要消息队列吗？"],
     ]
+
+
+def test_a_throttled_search_is_tried_again(api, cli, outside):
+    outside.answers["arxiv"] = [(429, "Rate exceeded.")]
+    api.script = Script(plan=embry_plans("dogpile: backlog"))
+    cli(*ARGUE, "--research", "arxiv")
+    assert len(outside.seen) == 2 and "Queue theory" in api.named("r1.A")[0].task

@@ -2,10 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chatroom.engine import rules
-from chatroom.engine.records import Reply
-from chatroom.engine.replay import replay
-from chatroom.intake.request import Request, prepare
-from chatroom.store import Store
+from support.played import played
 from support.scripted import vote
 
 ballot = st.tuples(st.sampled_from("ABC"), st.sampled_from([1, 7, 7.1, 7.9, 8, 8.1, 9, 10]))
@@ -25,13 +22,11 @@ def test_the_tally_claims_no_more_than_the_votes(votes, missing):
 
 @given(st.lists(st.lists(ballot, min_size=2, max_size=2), min_size=5, max_size=5), st.integers(1, 5))
 def test_a_debate_stops_at_the_first_round_that_meets_a_rule(rounds, least):
-    request = Request(
-        "Which?", agents=2, rounds=5, min_rounds=least, domain="software", options=["x", "y", "z"], hosted=True
-    )
-    debate = prepare(request, Store())
-    for number, ballots in enumerate(rounds, 1):
-        for letter, each in zip("AB", ballots, strict=True):
-            debate.replies[f"r{number}.{letter}"] = Reply(f"r{number}.{letter}", vote(*each))
+    texts = {
+        f"r{number}.{letter}": vote(*each)
+        for number, ballots in enumerate(rounds, 1)
+        for letter, each in zip("AB", ballots, strict=True)
+    }
 
     def still(before, after):
         return all(
@@ -43,11 +38,13 @@ def test_a_debate_stops_at_the_first_round_that_meets_a_rule(rounds, least):
         (first, sure), (second, also_sure) = rounds[n - 1]
         if first == second and min(sure, also_sure) >= 8:
             return "converged"
+        if first == second and n >= 2:
+            return "settled"
         return (
             "stable" if n >= 3 and still(rounds[n - 3], rounds[n - 2]) and still(rounds[n - 2], rounds[n - 1]) else None
         )
 
-    state = replay(debate)
+    state = played(texts, agents=2, rounds=5, min_rounds=least)
     assert (len(state.played), state.stop_reason) == next(
         ((n, reason(n)) for n in range(least, 6) if reason(n)), (5, "max_rounds")
     )

@@ -57,3 +57,25 @@ def test_a_debate_paused_in_mid_round_resumes_without_asking_twice(api, cli):
     assert chat()["done"] and "r2.B" not in stored and "r2.A" in stored
     assert not stored & {call.name for call in api.calls}
     assert_records_unchanged(files)
+
+
+def test_a_vote_stays_as_it_was_counted_although_it_would_now_be_asked_again(cli):
+    unpack("chatroom")
+    cli("render")
+    entry = chat()["rounds"][1]["entries"][1]
+    assert "OPTION: B, since we need replay now (A)" in entry["response"] and entry["option"] == "A"
+    assert chat()["stop_reason"] == "max_rounds"
+
+
+def test_a_later_model_does_not_take_credit_for_earlier_turns(cli):
+    unpack("devils-advocate")
+    cli("render")
+    first, last = (played["entries"][0]["model"] for played in chat()["rounds"])
+    assert ("sonnet" in first, "haiku" in last) == (True, True)
+    assert chat()["agents"][0]["model"] == f"{first}, {last}"
+
+
+def test_an_old_debate_can_be_reopened(api, cli):
+    parent = as_it_was(unpack("chatroom"))
+    cli("reopen", "we now need replay", "--rounds", 1)
+    assert (chat()["parent"], chat()["done"]) == (parent["id"], True)

@@ -1,8 +1,5 @@
 name: Spanish
 markers: '[¿¡ñ]|\b(?:el|los|las|del|qué|cómo|cuál|debería\w*|debemos|nuestr[oa]s?)\b'
-closed_question:
-  pattern: '(?!.* o )¿?(?:deber\w+|debemos|es|son|podemos|conviene) .*'
-  answers: [Sí, "No"]
 
 # Unlisted aliases on the command line.
 aliases:
@@ -29,7 +26,6 @@ labels:
   CONCERNS: [PREOCUPACIONES, INQUIETUDES]
   OPTION: [OPCIÓN, OPCION]
   CONFIDENCE: [CONFIANZA, NIVEL DE CONFIANZA]
-  AGREEMENTS: [ACUERDOS]
   DISAGREEMENTS: [DESACUERDOS]
   REFINED PROPOSAL: [PROPUESTA REFINADA, PROPUESTA REVISADA, PROPUESTA]
   PERSUADED BY: [PERSUADIDO POR, CONVENCIDO POR]
@@ -55,38 +51,32 @@ labels:
   RISKS: [RIESGOS]
   HIGHLIGHTS: [DESTACADOS, PUNTOS DESTACADOS]
   CRUX: [CLAVE, PUNTO CLAVE]
-  OFF TOPIC: [FUERA DE TEMA]
   OPEN QUESTIONS: [PREGUNTAS ABIERTAS]
   CONCLUSION: [CONCLUSIÓN]
+  ONLY IF: [SOLO SI, SÓLO SI]
+  FOR: [A FAVOR DE]
+  TITLE: [TÍTULO]
+  UNANIMOUS: [UNÁNIME]
 
-patterns:
-  out_of: '(?:de|sobre)\b'
-  from: '\b(?:desde|de)\b'
-  negation: '\b(?:sin|ni|nunca|ning[uú]n\w*|falta)\b'
-  because: '\b(?:porque|ya que|dado que)\b'
-  about: '\b(?:un|aproximadamente|ahora)\b'
-  choose: '(?:elijo|prefiero|voto por)(?: la\b)?|la(?= opci)'
-  with: '(?:con|pero)\b'
-  after_score: '(?:en|para|por)\b'
-  now: '\bahora\b'
-  new: 'nuev[ao](?: opci[oó]n)?\b'
-  option: '\bopci[oó]n\b'
-  or: '(?:o|y)\b'
-  none: 'ningun[ao]|nada'
-  off_topic: 'fuera de tema'
-  say_yes: 's[ií]\b'
-  say_no: 'no\b'
-  unanimity: '\bun[aá]nim\w+|\b(?:hubo|hay|alcanz\w+|lleg\w+ a) (?:un )?consenso\b'
-  everyone: '\b(?:todos|ambos)(?: los (?:agentes|participantes))? (?:est\w+ de acuerdo|coincid\w+|eligieron|votaron)'
-  majority: '\bla mayor[ií]a(?: de los agentes)? (?:eligió|votó|prefi\w+|apoy\w+)'
-  at_first: 'al principio|en la primera ronda'
-  chose: '(?:eligió|votó|pasó a|cambió a)'
-  vote: '\bvotación (?:fue )?(?:de )?'
-  towards: '(?:en|por|que|usar)\b'
-  endorsed: 'es (?:la |lo )?mejor'
-  quoted: 'cita(?:d[oa])?\b'
-  inferred: 'inferid[oa]\b'
-  not_covered: 'no cubiert[oa]\b'
+keywords:
+  out_of: [de, sobre]
+  because: [porque]
+  new: [nueva opción, nueva, nuevo]
+  option: [la opción, opción, opcion]
+  none: [ninguna, ninguno, nada]
+  off_topic: [fuera de tema]
+  'yes': [sí, si]
+  'no': ['no']
+  quoted: [citado, citada, cita]
+  inferred: [inferido, inferida]
+  not_covered: [no cubierto, no cubierta]
+  wrong: [erróneo, incorrecto]
+  contradictory: [contradictorio]
+
+openings:
+  choose: 'Lo mejor es “{option}”, porque '
+  first_step: 'El primer paso es '
+  choose_if: 'Elija “{option}” si '
 
 words:
   recommended: Acción recomendada
@@ -107,40 +97,27 @@ words:
   sources: Fuentes
   notes: Notas
   transcript: Transcripción completa
-  synthesis_raw: Síntesis tal como se escribió, sin comprobar
+  synthesis_raw: Síntesis tal como se escribió
   chart: Votos por ronda
-  chart_key: La letra es la opción y la barra, la confianza sobre 10. El moderador clasificó las celdas de borde discontinuo.
   crux: Qué cambiaría la respuesta
-  sharpest: Mayor desacuerdo
   agent: Agente
-  role: Rol
-  option: Opción
-  final_option: Opción final
-  final_confidence: Confianza final
-  confidence: Confianza
-  weight: Peso principal
   lens: Enfoque
-  who: Quién
-  what: Qué
-  why: Por qué
   round: Ronda {number}
-  round_column: Ronda
-  consensus: "Consenso: los {seats} agentes eligieron {option}, todos con 8 o más sobre 10."
-  agreement: "Acuerdo sin consenso: los {seats} agentes están en {option}, pero no todos la votaron con 8 o más sobre 10."
-  majority: "Mayoría: {votes} de {seats} agentes eligieron {option}."
-  deadlock: "Sin mayoría: ninguna opción reúne a más de la mitad de los {seats} agentes. Es una cuestión de criterio."
-  examined: "Examinado: {gaps} de {questions} preguntas dejaron una laguna."
-  stable_split: "Un desacuerdo estable: los agentes se escucharon y no se movieron."
-  effective: "Solo {usable} de {seats} agentes dieron un último turno utilizable."
+  consensus: 'Consenso: los {seats} agentes eligieron {option}'
+  agreement: 'Acuerdo sin consenso: los {seats} agentes están en {option}'
+  majority: 'Mayoría: {votes} de {seats} agentes eligieron {option}'
+  deadlock: 'Sin mayoría: ninguna opción reúne a más de la mitad de los {seats} agentes'
+  examined: 'Examinado: {gaps} de {questions} preguntas hallaron una laguna o un fallo'
+  effective: Solo {usable} de {seats} agentes dieron un último turno utilizable.
   stands: La decisión anterior se mantiene.
   amended: La decisión anterior se modifica.
   reversed: La decisión anterior se revierte.
   undecided: La decisión anterior queda en duda, pues ninguna opción tiene ahora mayoría.
-  new_fact: "Novedad desde {parent}: {fact}"
-  facts: "Agentes: {seats} · Rondas: {rounds} ({reason}) · {date} · Modelo: {models} · Coste: {cost}"
+  new_fact: 'Novedad desde entonces: {fact}'
+  facts: 'Agentes: {seats} · Rondas: {rounds} ({reason}) · {date} · Modelo: {models} · Coste: {cost}'
   unknown: desconocido
   converged: hubo convergencia
-  stable: "estable: nadie se movió en dos rondas"
+  stable: 'estable: nadie se movió en dos rondas'
   nothing_new: no surgía nada nuevo
   synthesis_ready: toda objeción tuvo respuesta
   max_rounds: límite de rondas
@@ -148,35 +125,110 @@ words:
   stopped: detenido por el usuario
   unfinished: sin terminar
   weak: Este debate usó un modelo integrado pequeño ({model}), así que su consejo es poco fiable. No base en él una decisión real.
-  incomplete: "Incompleto: no hay síntesis, así que este informe solo tiene los votos y los turnos. Ejecute `synthesize {id}` para escribirla."
-  no_recommendation: No hay ninguna recomendación que supere las comprobaciones.
+  incomplete: 'Incompleto: no hay síntesis, así que este informe solo tiene los votos y los turnos. Ejecute `synthesize {id}` para escribirla.'
   nothing: No consta nada.
-  no_dissent: Nadie terminó en otra opción.
-  minority: minoría
-  mind: "Cambiaría de opinión: {text}"
-  assigned: defendió un lado asignado; el voto es su propia opinión
+  mind: 'Cambiaría de opinión: {text}'
   unlisted: una opción no listada
   filed: clasificado por el moderador
-  excluded: "excluido: {reason}"
-  unverified: sin verificar
-  blind: Los agentes ya coincidían en la primera ronda, a ciegas, antes de escucharse.
-  later: Los agentes no coincidían en la primera ronda, a ciegas. El acuerdo llegó después, lo que es una prueba más débil.
-  switch: "{agent} pasó de {before} a {after} en {turn}"
-  persuaded: convencido por {turn}
-  unexplained: "sin explicar: no cita ningún turno anterior de otro agente"
+  excluded: 'excluido: {reason}'
+  blind: Coincidieron antes de escucharse (confianza {confidence}).
+  later: Al principio discrepaban y llegaron a un acuerdo (confianza {confidence}).
+  switch: '{agent} pasó de “{before}” a “{after}”'
+  persuaded: convencido por {agent}
+  unexplained: 'sin explicar: no cita ningún turno anterior de otro agente'
   refiled: su voto anterior era solo la lectura del moderador
   no_switch: Nadie cambió de opción.
   same_model: Todos los agentes eran el mismo modelo, así que su acuerdo no es una prueba independiente.
-  assumed: "La pregunta era imprecisa, así que el moderador supuso: {text}"
-  dropped: "Afirmaciones de la síntesis omitidas porque la transcripción no las respalda: {count}."
-  left_out: La síntesis omitió {turns} por estar fuera de tema.
-  not_found: "sin verificar, pues no coincide con nada guardado"
+  assumed: 'La pregunta era imprecisa, así que el moderador supuso: {text}'
   last_usable: su último turno utilizable
-  amendment: "{agent} modificaría el plan: {text}"
+  amendment: '{agent} modificaría el plan: {text}'
   opinion: opinión, no prueba
-  uncited: "Resultados obtenidos pero no citados: {count}."
-  lookup_failed: "Falló una consulta de {agent} a {source}: {error}"
-  quoted: citado del contexto
-  inferred: inferido
-  not_covered: no cubierto
-  unanswered: sin respuesta
+  lookup_failed: 'Falló una consulta de {agent} a {source}: {error}'
+  chart_key: El color es la opción y la barra, la confianza sobre 10. El moderador clasificó las celdas de borde discontinuo.
+  plainly: '{outcome}.'
+  conditionally: '{outcome}, con condiciones.'
+  still_differ: Siguen discrepando.
+  judgement_call: Siguen discrepando, así que es una cuestión de criterio.
+  only_if: '{agent} apoya “{option}” solo si: {text}'
+  rider: '{agent} apoya “{option}” y añade: {text}'
+  departs: 'Este consejo se aparta de la votación. Su autor recomienda: {text}'
+  not_unanimous: El autor dice que todos coinciden, pero el recuento muestra que no.
+  material: 'Material: {names}'
+  and_more: '{names} y {count} más'
+  clarified: 'Usted añadió: {text}'
+  model: Modelo
+  final_vote: Voto final
+  settled: todos nombraron la misma opción
+  conceded: '{agent} ante {to}'
+  no_such_turn: 'sin verificar: no hay un turno utilizable {text}'
+  no_such_source: 'sin verificar: no se obtuvo {text}'
+  no_such_line: 'sin verificar: los agentes no vieron {text}'
+  misquoted: 'sin verificar: “{text}” no está en lo que cita'
+  shortened: 'sin verificar: “{text}” omite palabras'
+  withheld: 'No se mostró a los agentes ({reason}): {names}'
+  masked: 'Secretos ocultados: {names}'
+  probe_quoted: Citado del contexto
+  probe_inferred: Inferido
+  probe_not_covered: No cubierto
+  probe_wrong: Erróneo
+  probe_contradictory: Se contradice
+  probe_misquoted: Se da por citado, pero no está en el contexto
+  probe_unmarked: Respondido sin indicar en qué se basa
+  probe_unanswered: Sin respuesta
+
+# Shipped roles, parts and reasons, by their English names.
+terms:
+  Architect: Arquitecto
+  Pragmatist: Pragmático
+  Critic: Crítico
+  Operator: Operador
+  Junior Developer: Desarrollador júnior
+  Security Engineer: Ingeniero de seguridad
+  Performance Engineer: Ingeniero de rendimiento
+  User Advocate: Defensor del usuario
+  Business Strategist: Estratega de negocio
+  Engineer: Ingeniero
+  Designer: Diseñador
+  Support Lead: Responsable de soporte
+  Data Analyst: Analista de datos
+  Sales Lead: Responsable de ventas
+  Optimist: Optimista
+  Skeptic: Escéptico
+  Synthesizer: Sintetizador
+  Competitor: Competidor
+  Investor: Inversor
+  Executor: Ejecutor
+  Customer: Cliente
+  Contrarian: Disidente
+  Finance Lead: Responsable de finanzas
+  Minimalist: Minimalista
+  Futurist: Futurista
+  Historian: Historiador
+  Compliance Officer: Responsable de cumplimiento
+  Experimenter: Experimentador
+  Maintainer: Mantenedor
+  Team Lead: Jefe de equipo
+  Ethicist: Especialista en ética
+  Outsider: Observador externo
+  Risk Manager: Gestor de riesgos
+  Closer: Decisor
+  for: a favor
+  against: en contra
+  advocate: abogado del diablo
+  questioner: preguntador
+  defender: defensor
+  refused: se negó
+  cut off: cortado
+  empty: vacío
+  failed: falló
+  off topic: fuera de tema
+  secret: secreto
+  binary: binario
+  ignored: ignorado
+  generated: generado
+  Eager intern: Becario entusiasta
+  Aerospace engineer: Ingeniera aeroespacial
+  AI systems analyst: Analista de sistemas de IA
+  Economist: Economista
+  Veteran operations lead: Jefa de operaciones veterana
+  Security red-teamer: Especialista en equipo rojo

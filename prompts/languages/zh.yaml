@@ -1,9 +1,6 @@
 name: Chinese
 # Japanese shares these characters, but mixes them with kana.
 markers: '(?<![\u3040-\u30ff])[\u4e00-\u9fff](?![^\u3040-\u30ff]{0,40}[\u3040-\u30ff])'
-closed_question:
-  pattern: '(?!.*还是).*吗[？?]?'
-  answers: [是, 否]
 
 labels:
   POSITION: [立场, 观点, 立場]
@@ -12,7 +9,6 @@ labels:
   CONCERNS: [顾虑, 担忧]
   OPTION: [选项, 选择, 選項]
   CONFIDENCE: [置信度, 信心, 信心度]
-  AGREEMENTS: [同意, 赞同, 认同]
   DISAGREEMENTS: [分歧, 异议]
   REFINED PROPOSAL: [改进方案, 修订方案, 方案]
   PERSUADED BY: [被谁说服, 说服我的是]
@@ -38,38 +34,31 @@ labels:
   RISKS: [风险]
   HIGHLIGHTS: [亮点, 要点]
   CRUX: [关键, 关键点]
-  OFF TOPIC: [离题]
   OPEN QUESTIONS: [未决问题]
   CONCLUSION: [结论]
+  ONLY IF: [前提, 仅当]
+  FOR: [推荐选项]
+  TITLE: [标题]
 
-patterns:
-  out_of: '分?\(?满分'
-  from: '从'
-  negation: '[不未没无]'
-  because: '因为|由于'
-  about: '大?约|仍为'
-  choose: '我?(?:选择|支持)'
-  with: '但'
-  after_score: '左右'
-  now: '现在|改为'
-  new: '新(?:选项|方案|(?!\w))'
-  option: '选项|方案'
-  or: '或者?|和|、'
-  none: '无|没有|暂无'
-  off_topic: '离题'
-  say_yes: '是|有'
-  say_no: '否|没有|无'
-  unanimity: '一致通过|全票|达成了?共识'
-  everyone: '(?:所有(?:智能体|参与者|人)|全体|双方|各方|大家)(?:都|均)?(?:一致)?(?:同意|支持|选择|赞成|认为)了?'
-  majority: '多数(?:智能体|参与者|人)?(?:都)?(?:选择|支持|赞成)了?'
-  at_first: '起初|在?第一轮'
-  chose: '(?:选择|改选|转向)了?'
-  vote: '投票(?:结果)?(?:为|是) ?'
-  towards: '使用|采用'
-  endorsed: '是?(?:最佳|更好)'
-  quoted: '引用'
-  inferred: '推断'
-  not_covered: '未涵盖|未涉及'
+keywords:
+  out_of: [分(满分]
+  because: [因为]
+  new: [新选项, 新方案]
+  option: [选项, 方案]
+  none: [无, 没有, 暂无]
+  off_topic: [离题]
+  'yes': [是, 有]
+  'no': [否, 没有]
+  quoted: [引用]
+  inferred: [推断]
+  not_covered: [未涵盖, 未涉及]
+  wrong: [错误]
+  contradictory: [矛盾]
+
+openings:
+  choose: 最佳选择是“{option}”，因为
+  first_step: 第一步是
+  choose_if: 选择“{option}”的条件是
 
 words:
   recommended: 建议行动
@@ -90,37 +79,24 @@ words:
   sources: 来源
   notes: 说明
   transcript: 完整记录
-  synthesis_raw: 未经核对的原始总结
+  synthesis_raw: 综述原文
   chart: 各轮投票
-  chart_key: 字母是选项，色条是置信度（满分 10）。虚线格由主持人归类。
   crux: 什么会改变结论
-  sharpest: 最大分歧
   agent: 智能体
-  role: 角色
-  option: 选项
-  final_option: 最终选项
-  final_confidence: 最终置信度
-  confidence: 置信度
-  weight: 主要权重
   lens: 视角
-  who: 谁
-  what: 内容
-  why: 原因
   round: 第 {number} 轮
-  round_column: 轮次
-  consensus: "达成共识：{seats} 个智能体全部选择 {option}，置信度均不低于 8。"
-  agreement: "意见一致但未达共识：{seats} 个智能体都倾向 {option}，但并非都以不低于 8 的置信度投票。"
-  majority: "多数意见：{seats} 个智能体中有 {votes} 个选择 {option}。"
-  deadlock: "僵局：没有选项获得 {seats} 个智能体中的过半支持。这确实需要您自行判断。"
-  examined: "质询完毕：{questions} 个问题中有 {gaps} 个留下缺口。"
-  stable_split: "稳定的分歧：各方听取了彼此的意见，但都没有改变。"
-  effective: "{seats} 个智能体中只有 {usable} 个在最后一轮给出了可用的发言。"
+  consensus: 共识：{seats} 个智能体都选择了{option}
+  agreement: 意见一致但未达共识：{seats} 个智能体都倾向{option}
+  majority: 多数：{seats} 个智能体中有 {votes} 个选择了{option}
+  deadlock: 僵局：{seats} 个智能体中没有选项过半
+  examined: 已审视：{questions} 个问题中有 {gaps} 个发现缺口或错误
+  effective: '{seats} 个智能体中只有 {usable} 个在最后一轮给出了可用的发言。'
   stands: 先前的决定维持不变。
   amended: 先前的决定需要修正。
   reversed: 先前的决定被推翻。
   undecided: 先前的决定不再确定，因为现在没有选项获得多数。
-  new_fact: "{parent} 之后的新情况：{fact}"
-  facts: "智能体：{seats} · 轮数：{rounds}（{reason}） · {date} · 模型：{models} · 费用：{cost}"
+  new_fact: 此后的新情况：{fact}
+  facts: 智能体：{seats} · 轮数：{rounds}（{reason}） · {date} · 模型：{models} · 费用：{cost}
   unknown: 未知
   converged: 已收敛
   stable: 稳定：连续两轮无人改变
@@ -131,35 +107,110 @@ words:
   stopped: 被用户停止
   unfinished: 未完成
   weak: 本次辩论使用小型内置模型（{model}），其建议并不可靠，请勿据此做真正的决定。
-  incomplete: "报告不完整：尚无总结，只有投票和发言。运行 `synthesize {id}` 即可生成。"
-  no_recommendation: 尚无通过核对的建议。
+  incomplete: 报告不完整：尚无总结，只有投票和发言。运行 `synthesize {id}` 即可生成。
   nothing: 无记录。
-  no_dissent: 没有智能体最终选择其他选项。
-  minority: 少数意见
-  mind: "改变想法的条件：{text}"
-  assigned: 为指定立场辩护；投票是其真实看法
+  mind: 改变想法的条件：{text}
   unlisted: 未列出的选项
   filed: 由主持人归类
-  excluded: "已排除：{reason}"
-  unverified: 未经证实
-  blind: 各方在互不知情的第一轮就已一致。
-  later: 各方在互不知情的第一轮并不一致，后来才趋同，证据力较弱。
-  switch: "{agent} 在 {turn} 从 {before} 改为 {after}"
-  persuaded: 被 {turn} 说服
+  excluded: 已排除：{reason}
+  blind: 他们在听到彼此意见之前就已一致（置信度 {confidence}）。
+  later: 他们起初有分歧，后来达成一致（置信度 {confidence}）。
+  switch: '{agent}从“{before}”改为“{after}”'
+  persuaded: 被{agent}说服
   unexplained: 未作解释：没有引用其他智能体先前的发言
   refiled: 先前的投票只是主持人的解读
   no_switch: 没有人改变选项。
   same_model: 所有智能体使用同一模型，因此它们的一致不是独立的证据。
-  assumed: "问题不够明确，主持人假设：{text}"
-  dropped: "因记录不支持而从总结中删去的陈述：{count} 条。"
-  left_out: 总结以离题为由略去了 {turns}。
-  not_found: 未经证实，已存材料中找不到
+  assumed: 问题不够明确，主持人假设：{text}
   last_usable: 最后一次可用的发言
-  amendment: "{agent} 建议修正方案：{text}"
+  amendment: '{agent} 建议修正方案：{text}'
   opinion: 是意见，不是证据
-  uncited: "已检索但未引用的结果：{count} 条。"
-  lookup_failed: "{agent} 的 {source} 查询失败：{error}"
-  quoted: 引自上下文
-  inferred: 推断
-  not_covered: 未涵盖
-  unanswered: 未回答
+  lookup_failed: '{agent} 的 {source} 查询失败：{error}'
+  chart_key: 颜色表示选项，条形表示置信度（满分 10）。虚线格由主持人归类。
+  plainly: '{outcome}。'
+  conditionally: '{outcome}，但附带条件。'
+  still_differ: 分歧仍然存在。
+  judgement_call: 分歧仍然存在，需要自行权衡。
+  only_if: '{agent}支持“{option}”的条件：{text}'
+  rider: '{agent}支持“{option}”，并补充：{text}'
+  departs: 此建议与投票结果不符。撰写者推荐：{text}
+  not_unanimous: 撰写者称所有智能体意见一致，但计票结果并非如此。
+  material: 材料：{names}
+  and_more: '{names} 等（另有 {count} 项）'
+  clarified: 你的补充：{text}
+  model: 模型
+  final_vote: 最终投票
+  settled: 所有人选择了同一选项
+  conceded: '{agent}向{to}让步'
+  no_such_turn: 未核实：没有可用的发言 {text}
+  no_such_source: 未核实：未检索到 {text}
+  no_such_line: 未核实：智能体未看到 {text}
+  misquoted: 未核实：所引内容中没有“{text}”
+  shortened: 未核实：“{text}”省略了文字
+  withheld: 未向智能体展示（{reason}）：{names}
+  masked: 已遮蔽的机密：{names}
+  probe_quoted: 引自材料
+  probe_inferred: 推断
+  probe_not_covered: 未涵盖
+  probe_wrong: 错误
+  probe_contradictory: 自相矛盾
+  probe_misquoted: 声称引用，但材料中没有
+  probe_unmarked: 已回答，但未说明依据
+  probe_unanswered: 未回答
+
+# Shipped roles, parts and reasons, by their English names.
+terms:
+  Architect: 架构师
+  Pragmatist: 务实派
+  Critic: 批评者
+  Operator: 运维工程师
+  Junior Developer: 初级开发者
+  Security Engineer: 安全工程师
+  Performance Engineer: 性能工程师
+  User Advocate: 用户代言人
+  Business Strategist: 商业策略师
+  Engineer: 工程师
+  Designer: 设计师
+  Support Lead: 客服主管
+  Data Analyst: 数据分析师
+  Sales Lead: 销售主管
+  Optimist: 乐观派
+  Skeptic: 怀疑派
+  Synthesizer: 综合者
+  Competitor: 竞争对手
+  Investor: 投资人
+  Executor: 执行者
+  Customer: 客户
+  Contrarian: 唱反调者
+  Finance Lead: 财务主管
+  Minimalist: 极简派
+  Futurist: 未来派
+  Historian: 历史学家
+  Compliance Officer: 合规官
+  Experimenter: 实验派
+  Maintainer: 维护者
+  Team Lead: 团队负责人
+  Ethicist: 伦理学家
+  Outsider: 局外人
+  Risk Manager: 风险经理
+  Closer: 拍板者
+  for: 正方
+  against: 反方
+  advocate: 魔鬼代言人
+  questioner: 提问者
+  defender: 辩护者
+  refused: 拒绝回答
+  cut off: 被截断
+  empty: 空白
+  failed: 失败
+  off topic: 离题
+  secret: 机密
+  binary: 二进制
+  ignored: 已忽略
+  generated: 自动生成
+  Eager intern: 热心的实习生
+  Aerospace engineer: 航空航天工程师
+  AI systems analyst: AI 系统分析师
+  Economist: 经济学家
+  Veteran operations lead: 资深运营主管
+  Security red-teamer: 安全红队成员

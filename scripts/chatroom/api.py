@@ -1,15 +1,12 @@
 """The Python interface."""
 
-import asyncio
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from os import PathLike, fspath
 
+from chatroom import service
 from chatroom.engine.records import Effort
 from chatroom.errors import BadInput
-from chatroom.intake.admission import admit, notices
-from chatroom.intake.request import Request, prepare
-from chatroom.runner.live import run
+from chatroom.intake.request import Request
 from chatroom.store import Store
 from chatroom.views.chat import Chat, chat
 from chatroom.views.progress import Progress, TerminalProgress
@@ -32,6 +29,7 @@ def debate(
     personas: Sequence[str] = (),
     research: Sequence[str] = (),
     budget: float | None = None,
+    price: tuple[float, float] | None = None,
     lang: str | None = None,
     effort: Effort | None = None,
     dir: str | PathLike[str] | None = None,
@@ -62,22 +60,17 @@ def debate(
         context=[fspath(path) for path in context],
         research=research,
         budget=budget,
+        price=price,
         lang=lang,
         effort=effort,
     )
-    store = Store(fspath(dir) if dir else None)
-    prepared = prepare(request, store)
-    admit(prepared)
-    for line in notices(prepared, request):
-        TerminalProgress().note(line)
-    folder = store.create(prepared)
-    watcher = TerminalProgress() if progress else Progress()
-    with folder.running():
-        try:
-            asyncio.get_running_loop()
-        except RuntimeError:
-            pass
-        else:
-            with ThreadPoolExecutor(1) as thread:  # a notebook's own loop cannot be re-entered
-                return chat(thread.submit(run, folder, watcher).result())
-        return chat(run(folder, watcher))
+    return _hold(service.plan(_store(dir), request), progress)
+
+
+def _store(folder: str | PathLike[str] | None) -> Store:
+    return Store(fspath(folder) if folder else None)
+
+
+def _hold(plan: service.Plan, show_progress: bool) -> Chat:
+    folder = service.begin(plan, TerminalProgress())
+    return chat(service.run(folder, TerminalProgress() if show_progress else Progress()))

@@ -7,14 +7,16 @@ import sys
 import time
 from pathlib import Path
 
+from chatroom.engine.parse import read
+
 from bench.harness import LAUNCHER, QUESTION, notes, timed
 from chatroom.engine.catalog import form
 from chatroom.engine.citations import quotations, searchable
-from chatroom.engine.parse import read
 from chatroom.engine.records import Document, Passage, Reply
+from chatroom.files import as_json
 from chatroom.lookups import index, library
 from chatroom.masking import mask
-from chatroom.store import Store, as_json
+from chatroom.store import Store
 from support.fake_api import FakeApi
 from support.scripted import Script
 

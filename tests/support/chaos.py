@@ -21,7 +21,7 @@ MODES = ["chatroom", "adversarial", "panel", "socratic", "devils-advocate"]
 
 _processes = multiprocessing.get_context("forkserver")
 _processes.set_forkserver_preload(
-    ["chatroom.api", "chatroom.commands.holding", "chatroom.backends.claude", "genai_prices"]
+    ["chatroom.api", "chatroom.commands.debates", "chatroom.backends.claude", "genai_prices"]
 )
 
 

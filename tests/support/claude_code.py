@@ -158,6 +158,8 @@ def main(folder, binary, options, install="plugin", speed=None, context="", rate
     home, project = Path(folder, "home"), Path(folder, "project")
     project.mkdir(parents=True)
     (project / "notes.md").write_text(Path(context).read_text() if context else "")
+    if not speed:
+        (project / "CLAUDE.md").write_text("These project rules are for the host alone.")
     seats = Script(padded=True)
     host, spoken = Host(seats, options, project), {}
 

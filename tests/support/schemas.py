@@ -7,8 +7,9 @@ import msgspec
 
 from chatroom.engine import records
 from chatroom.engine.context import Context
+from chatroom.migration import Upgrade
 from chatroom.runner.waves import Wave
-from chatroom.views import chat, dossier
+from chatroom.views import chat, persona_files
 
 # Each schema's type, and the files in a debate's folder that follow it.
 FILES = {
@@ -20,11 +21,12 @@ FILES = {
     "chat": (chat.Chat, ["chat.json"]),
     "summary": (chat.Summary, ["summary.json"]),
     "document": (records.Document, ["memory.json"]),
-    "confidence": (dossier.Trajectory, ["*/confidence.json"]),
-    "concessions": (dossier.Concessions, ["*/concessions.json"]),
-    "research": (dossier.Research, ["*/research/*.json", "*/colleague_consults/*.json"]),
-    "scores": (dossier.Scores, ["scoring/round_*.json"]),
-    "score-summary": (dossier.ScoreSummary, ["scoring/summary.json"]),
+    "confidence": (persona_files.Trajectory, ["*/confidence.json"]),
+    "concessions": (persona_files.Concessions, ["*/concessions.json"]),
+    "research": (persona_files.Research, ["*/research/*.json", "*/colleague_consults/*.json"]),
+    "scores": (persona_files.Scores, ["scoring/round_*.json"]),
+    "score-summary": (persona_files.ScoreSummary, ["scoring/summary.json"]),
+    "upgrade": (Upgrade, []),
     "wave": (Wave, []),
 }
 

@@ -76,9 +76,9 @@ class Script:
 
     def synthesis(self, call):
         return (
+            f"{'RECOMMENDATION' if 'RECOMMENDATION:' in call.task else 'CONCLUSION'}: Measure the write rate first.\n"
             "SUMMARY: The seats weighed load against replay.\nCONSENSUS:\n- Load is low today [r1.A]\n"
             "DISAGREEMENTS:\n- Whether replay is needed [r1.B]\n"
-            f"{'RECOMMENDATION' if 'RECOMMENDATION:' in call.task else 'CONCLUSION'}: Measure the write rate first.\n"
             "HIGHLIGHTS:\n- The load argument [r1.A]\nCRUX: A write rate above 5,000 a second."
         )
 

@@ -13,10 +13,10 @@ from chatroom.backends import base, failures
 from chatroom.backends.base import CallError, Listener
 from chatroom.backends.prices import listing
 from chatroom.engine.catalog import data
-from chatroom.engine.lookups import HITS_PER_SOURCE, LONGEST_PASSAGE
 from chatroom.engine.models import Model, Usage
 from chatroom.engine.prompts import Prompt
 from chatroom.engine.records import Hit, Reply
+from chatroom.engine.stages.look_up import HITS_PER_SOURCE, LONGEST_PASSAGE
 from chatroom.errors import BadInput
 
 _WEB_SEARCH = {"type": "web_search_20260318", "name": "web_search", "max_uses": 1, "allowed_callers": ["direct"]}

@@ -10,7 +10,7 @@ from platformdirs import user_cache_path
 
 from chatroom.engine.models import Model
 from chatroom.errors import BadInput
-from chatroom.store import locked
+from chatroom.files import locked
 
 
 def converted_path(model: Model) -> Path:

@@ -1,47 +1,143 @@
 """Every command and option. Handlers are named here and imported only when they run, to keep start-up quick."""
 
 import argparse
-from typing import NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from chatroom.errors import BadInput
 
+
+def _comma_list(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()]
+
+
+def _prices(text: str) -> list[float]:
+    try:
+        return [float(item) for item in text.split(",")]
+    except ValueError:
+        raise argparse.ArgumentTypeError("give two numbers, such as 2,10") from None
+
+
+def _value(metavar: str, about: str, **more: Any) -> dict[str, Any]:
+    return {"metavar": metavar, "help": about, **more}
+
+
+def _flag(about: str) -> dict[str, Any]:
+    return {"action": "store_true", "help": about}
+
+
+def _repeated(metavar: str, about: str, **more: Any) -> dict[str, Any]:
+    return _value(metavar, f"{about}; repeats", action="append", default=[], **more)
+
+
+def _listed(metavar: str, about: str) -> dict[str, Any]:
+    return _value(metavar, about, type=_comma_list, action="extend", default=[])
+
+
+ARGUMENTS = {
+    "question": _value("QUESTION", "in quotes", nargs="?"),
+    "id": _value("ID", "a debate, or a unique prefix (default: the newest)", nargs="?"),
+    "fact": _value("[ID] FACT", "the fact in quotes", nargs="*"),
+    "words": _value("WORDS", "search finished debates for these", nargs="*"),
+    "file": _value("FILE", "CSV or JSON Lines"),
+    "task": _value("TASK", "an id from `next`"),
+    "action": {"nargs": "?", "default": "list", "choices": ["add", "list", "remove", "search"]},
+    "items": _value("FILE, ID or WORDS", "what to add, remove or search for", nargs="*"),
+    "--question-file": _value("PATH", "read the question from a file, or - for standard input"),
+    "--fact-file": _value("PATH", "read the new fact from a file, or - for standard input"),
+    "--file": _value("PATH", "the reply (default: standard input)", default="-"),
+    "--host": _flag("let an agent host answer it, whoever ran the first debate"),
+    "--live": _flag("make direct calls instead of Message Batches"),
+    "--wait": _flag("first wait for debaters that the plugin's hooks are relaying"),
+    "--dry-run": _flag("show seats, files, calls and cost; send and store nothing"),
+    "--rounds": _value("R", "the most rounds to play, up to 20 (default: 3)", type=int),
+    "--min-rounds": _value("R", "rounds before an early stop (default: 1)", type=int),
+    "--model": _value("M", "sonnet, opus, haiku, local, PROVIDER:NAME or a comma list"),
+    "--budget": _value("USD", "a hard cap on spending (default: 5)", type=float),
+    "--price": _value("IN,OUT", "USD per million tokens, for a model whose price is unknown", type=_prices),
+    "--agents": _value("N", "seats, 2 to 20 (default: 3)", type=int),
+    "--roles": _listed("A,B", "seat exactly these roles"),
+    "--role": _repeated('"NAME: VIEW"', "a role and its viewpoint", dest="roles"),
+    "--domain": _value("DOMAIN", "software, product or strategy (default: the moderator picks)"),
+    "--option": _repeated("TEXT", "a choice under debate", dest="options"),
+    "--context": _repeated("PATH", "a file, folder, quoted glob, or -"),
+    "--lang": _value("LANG", "the language to answer in (default: the question's)"),
+    "--effort": _value("EFFORT", "low, medium, high, xhigh or max (default: the model's)"),
+    "--mode": _value("MODE", "adversarial, panel, socratic, devils-advocate, or the path of a mode"),
+    "--personas": _listed("X,Y", "names or files"),
+    "--persona-a": _value("X", "the first persona; in adversarial mode it argues for the first option"),
+    "--persona-b": _value("Y", "the second persona"),
+    "--questioner": _value("X", "the persona that asks, in Socratic mode"),
+    "--defender": _value("X", "the persona that answers, in Socratic mode"),
+    "--advocate": _value("X", "the persona that plays devil's advocate"),
+    "--research": _listed("LIST", "none, all, or of web, arxiv, github, brave, perplexity, youtube"),
+    "--json": _flag("print one JSON document"),
+    "--verbose": _flag("log each model call on standard error"),
+    "--dir": _value("PATH", "where debates are kept (default: CHATROOM_DIR, or ./active)"),
+}
+FLAGS = {"--help", "-h", *(name for name, settings in ARGUMENTS.items() if settings.get("action") == "store_true")}
+
+_PAYING = "--model --budget --price"
+_SEATING = (
+    f"{_PAYING} --dry-run --rounds --min-rounds --agents --roles --role --domain --option --context --lang --effort"
+)
+_PERSONAS = "--mode --personas --persona-a --persona-b --questioner --defender --advocate --research"
+_CREATING = f"question --question-file {_SEATING} {_PERSONAS}"
+
+
+class Command(NamedTuple):
+    handler: str
+    arguments: str
+    about: str = ""  # a command without this is not listed
+
+
 COMMANDS = {
-    "debate": ("holding.debate", "hold a chatroom debate (the default command)"),
-    "argue": ("holding.debate", "hold a persona debate"),
-    "resume": ("holding.resume", "continue an interrupted debate"),
-    "stop": ("reading.stop", "stop a running debate"),
-    "status": ("reading.status", "show a debate's progress and spend"),
-    "list": ("reading.list_debates", "list past debates, or search them"),
-    "transcript": ("reading.transcript", "print a debate's transcript"),
-    "synthesize": ("holding.synthesize", "write the report from what has been said so far"),
-    "reopen": ("holding.reopen", "continue a finished debate with a new fact"),
-    "batch": ("batching.batch", "hold a debate for each question in a CSV or JSON Lines file"),
-    "personas": ("shelves.personas", "list the personas"),
-    "library": ("shelves.library", "add, list, search or remove books and talks"),
-    "start": ("holding.debate", "create a debate for an agent host to answer"),
-    "next": ("hosting.next_steps", "show the tasks that a host should answer now"),
-    "submit": ("hosting.submit", "store a host's reply to a task"),
-    # Behind the four scripts and the plugin's hooks; not listed.
-    "init": ("holding.debate", ""),
-    "round": ("holding.one_round", ""),
-    "check": ("reading.check", ""),
-    "render": ("reading.render", ""),
-    "hook": ("hosting.hook", ""),
+    "debate": Command("debates.debate", _CREATING, "hold a chatroom debate (the default command)"),
+    "argue": Command("debates.debate", _CREATING, "hold a persona debate"),
+    "resume": Command("debates.resume", f"id {_PAYING}", "continue an interrupted debate"),
+    "stop": Command("records.stop", "id", "stop a running debate"),
+    "status": Command("records.status", "id", "show a debate's progress and spend"),
+    "list": Command("records.list_debates", "words", "list past decisions, or search them"),
+    "transcript": Command("records.transcript", "id", "print a debate's transcript"),
+    "synthesize": Command("debates.resume", f"id {_PAYING}", "write the report from what has been said so far"),
+    "reopen": Command(
+        "debates.reopen",
+        f"fact --fact-file --host --rounds --dry-run {_PAYING}",
+        "continue a finished debate with a new fact",
+    ),
+    "batch": Command("batches.batch", f"file --live {_SEATING}", "hold a debate for each question in a file"),
+    "personas": Command("shelves.personas", "", "list the personas"),
+    "library": Command("shelves.library", "action items", "add, list, search or remove books and talks"),
+    "start": Command("debates.debate", _CREATING, "create a debate for an agent host to answer"),
+    "next": Command("hosting.next_step", "id --wait", "show the tasks that a host should answer now"),
+    "submit": Command("hosting.submit", "task --file", "store a host's reply to a task"),
+    # Behind the four scripts and the plugin's hooks.
+    "init": Command("debates.debate", _CREATING),
+    "round": Command("debates.one_round", "id"),
+    "check": Command("records.check", "id"),
+    "render": Command("records.render", "id"),
+    "hook": Command("hosting.hook", ""),
 }
 
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        hint = (
-            " Put a question, a fact or a glob in quotes."
-            if message.startswith("unrecognized") and "--" not in message
-            else ""
-        )
+        hint = ""
+        if message.startswith("unrecognized") and "--" not in message:
+            hint = " Put a question, a fact or a glob in quotes."
         raise BadInput(f"{message[:300]}.{hint} See `{self.prog} --help`.")
 
 
+def parser_for(name: str) -> Parser:
+    command = COMMANDS[name]
+    parser = Parser(prog=f"chatroom {name}", description=command.about, allow_abbrev=False)
+    for argument in [*command.arguments.split(), "--json", "--verbose", "--dir"]:
+        parser.add_argument(argument, **ARGUMENTS[argument])
+    parser.set_defaults(command=name)
+    return parser
+
+
 def overview() -> str:
-    listed = "\n".join(f"  {name:<11} {about}" for name, (_, about) in COMMANDS.items() if about)
+    listed = "\n".join(f"  {name:<11} {command.about}" for name, command in COMMANDS.items() if command.about)
     return (
         'usage: chatroom "QUESTION" [options]\n       chatroom COMMAND [arguments]\n\n'
         "Agents with different viewpoints debate your question, and you get a short report.\n\n"
@@ -49,80 +145,3 @@ def overview() -> str:
         "`chatroom COMMAND --help` lists its options. An omitted ID means the newest debate.\n"
         "From a checkout, ./run.sh is the same program, and adds `test` and `bench`."
     )
-
-
-def _comma_list(text: str) -> list[str]:
-    return [item.strip() for item in text.split(",") if item.strip()]
-
-
-def _seating(add: argparse._ArgumentGroup) -> None:
-    option = add.add_argument
-    option("--agents", type=int, metavar="N", help="seats, 2 to 20 (default: 3)")
-    option("--min-rounds", type=int, metavar="R", help="rounds before an early stop (default: 1)")
-    option("--roles", type=_comma_list, action="extend", default=[], metavar="A,B", help="seat exactly these roles")
-    option("--role", action="append", dest="roles", metavar='"NAME: VIEW"', help="a role and its viewpoint; repeats")
-    option("--domain", help="software, product or strategy (default: the moderator picks)")
-    option(
-        "--option", action="append", dest="options", default=[], metavar="TEXT", help="a choice under debate; repeats"
-    )
-    option("--context", action="append", default=[], metavar="PATH", help="a file, folder, quoted glob, or -; repeats")
-    option("--lang", help="the language to answer in (default: the question's)")
-    option("--effort", help="low, medium, high, xhigh or max (default: the model's)")
-
-
-def _personas(add: argparse._ArgumentGroup) -> None:
-    option = add.add_argument
-    option("--mode", help="adversarial, panel, socratic, devils-advocate, or the path of a mode file")
-    option("--personas", type=_comma_list, action="extend", default=[], metavar="X,Y", help="names or files")
-    option("--persona-a", metavar="X", help="the first persona; in adversarial mode it argues for option A")
-    option("--persona-b", metavar="Y", help="the second persona")
-    for part in ("questioner", "defender", "advocate"):
-        option(f"--{part}", metavar="X", help=f"the persona that plays the {part}")
-    sources = "web, arxiv, github, brave, perplexity, youtube"
-    option(
-        "--research", type=_comma_list, action="extend", default=[], metavar="LIST", help=f"none, all, or of {sources}"
-    )
-
-
-def parser_for(name: str) -> Parser:
-    parser = Parser(prog=f"chatroom {name}", description=COMMANDS[name][1], allow_abbrev=False)
-    option = parser.add_argument
-    creates = name in ("debate", "argue", "start", "init")
-    if creates:
-        option("question", nargs="?", metavar="QUESTION")
-        option("--question-file", metavar="PATH", help="read the question from a file, or - for standard input")
-    elif name == "reopen":
-        option("words", nargs="*", metavar="[ID] FACT")
-        option("--fact-file", metavar="PATH", help="read the new fact from a file, or - for standard input")
-        option("--host", action="store_true", help="let an agent host answer it, whoever ran the first debate")
-    elif name == "batch":
-        option("file", metavar="FILE")
-        option("--live", action="store_true", help="make direct calls instead of Message Batches")
-    elif name == "submit":
-        option("task", metavar="TASK")
-        option("--file", default="-", metavar="PATH", help="the reply (default: standard input)")
-    elif name == "library":
-        option("action", nargs="?", default="list", choices=["add", "list", "remove", "search"])
-        option("items", nargs="*", metavar="FILE, ID or WORDS")
-    elif name == "list":
-        option("words", nargs="*", metavar="WORDS", help="search finished debates for these")
-    elif name not in ("personas", "hook"):
-        option("id", nargs="?", metavar="ID", help="a debate, or a unique prefix (default: the newest)")
-    if name == "next":
-        option("--wait", action="store_true", help="first wait for debaters that the plugin's hooks are relaying")
-    if creates or name in ("batch", "reopen"):
-        option("--rounds", type=int, metavar="R", help="the most rounds to play, up to 20 (default: 3)")
-        option("--dry-run", action="store_true", help="show seats, files, calls and cost; send and store nothing")
-    if creates or name in ("batch", "reopen", "resume", "synthesize"):
-        option(
-            "--model", metavar="M", help="sonnet, opus, haiku, an id, local, local:GGUF or openai:NAME; or a comma list"
-        )
-        option("--budget", type=float, metavar="USD", help="a hard cap on spending (default: 5)")
-    if creates or name == "batch":
-        _seating(parser.add_argument_group("the debate"))
-    if creates:
-        _personas(parser.add_argument_group("persona debates"))
-    option("--json", action="store_true", help="print one JSON document")
-    option("--dir", metavar="PATH", help="where debates are kept (default: CHATROOM_DIR, or ./active)")
-    parser.set_defaults(command=name)
-    return parser

@@ -1,51 +1,72 @@
 """The entry point: picks the command, and turns expected faults into one line and an exit status."""
 
-import difflib
 import importlib
 import io
 import json
 import os
 import sys
 import unicodedata
+from argparse import Namespace
 
-from chatroom.commands.arguments import COMMANDS, overview, parser_for
+from chatroom.commands import guards
+from chatroom.commands.arguments import COMMANDS, FLAGS, overview, parser_for
 from chatroom.errors import BadInput, ChatroomError, Paused
 from chatroom.views.text import one_line
 
-_FLAGS = ("--json", "--dry-run", "--live", "--wait", "--host", "--help", "-h")
+VERSION = "0.2.0"
+
+
+def _aliases() -> dict[str, str]:
+    from chatroom.engine.catalog import languages
+
+    return {alias: name for language in languages().values() for alias, name in language.get("aliases", {}).items()}
 
 
 def _translated(words: list[str]) -> list[str]:
     """Puts the command first, and replaces the aliases of the language files."""
-    from chatroom.engine.catalog import languages
-
-    aliases = {alias: name for language in languages().values() for alias, name in language.get("aliases", {}).items()}
+    if words[0] in COMMANDS and all(word in FLAGS or word[:1] != "-" for word in words):
+        return words  # the usual case for `status` and `next`, which need not load the languages
+    aliases = _aliases()
     result: list[str] = []
     command = ""
     for word in words:
         previous = result[-1] if result else ""
-        is_value = previous.startswith("--") and "=" not in previous and previous not in _FLAGS
         alias = aliases.get(unicodedata.normalize("NFC", word), word)
-        if is_value:
+        if previous.startswith("--") and "=" not in previous and previous not in FLAGS:
             result.append(alias if previous == "--mode" else word)
         elif word.startswith("-"):
             option, equals, value = word.partition("=")
             option = aliases.get(option, option)
             result.append(option + equals + (aliases.get(value, value) if option == "--mode" else value))
-        elif command:
-            result.append(word)
+        elif not command and alias in COMMANDS:
+            command = alias
         else:
-            command = alias if alias in COMMANDS else "debate"
-            if alias not in COMMANDS:
-                _refuse_typo(word, [*COMMANDS, *aliases, "test", "bench"])
-                result.append(word)
+            if not command:
+                guards.refuse_one_word(word, [*COMMANDS, *aliases], is_sure=False)
+            command = command or "debate"
+            result.append(word)
     return [command or "debate", *result]
 
 
-def _refuse_typo(word: str, known: list[str]) -> None:
-    if word.replace("-", "").isalpha() and (close := difflib.get_close_matches(word.lower(), known, 1, 0.7)):
-        hint = f"Did you mean `{close[0]}`?" if close[0] != word else "It needs ./run.sh in a checkout."
-        raise BadInput(f"`{word}` is not a command. {hint} To debate that word, use `debate {word}`.")
+def parse(words: list[str]) -> Namespace:
+    name, *rest = _translated(words)
+    args = parser_for(name).parse_intermixed_args(rest)
+    if getattr(args, "question", None):
+        guards.refuse_one_word(args.question, [*COMMANDS, *_aliases()], is_sure=True)
+    return args
+
+
+def _run(args: Namespace) -> int:
+    if args.verbose:
+        import logging
+
+        logger = logging.getLogger("chatroom")
+        logger.handlers = [logging.StreamHandler(sys.stderr)]
+        logger.setLevel(logging.INFO)
+    module, function = COMMANDS[args.command].handler.split(".")
+    status = getattr(importlib.import_module(f"chatroom.commands.{module}"), function)(args)
+    sys.stdout.flush()
+    return int(status or 0)
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -56,13 +77,11 @@ def main(argv: list[str] | None = None) -> int:
     if not words or words[0] in ("-h", "--help", "help"):
         print(overview())
         return 0 if words else BadInput.status
-    try:
-        name, *rest = _translated(words)
-        args = parser_for(name).parse_intermixed_args(rest)
-        module, function = COMMANDS[name][0].split(".")
-        getattr(importlib.import_module(f"chatroom.commands.{module}"), function)(args)
-        sys.stdout.flush()
+    if words[0] in ("--version", "version"):
+        print(f"Agent Chatrooms {VERSION}")
         return 0
+    try:
+        return _run(parse(words))
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the reader, such as `head`, has had enough
         return 0

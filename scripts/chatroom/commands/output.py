@@ -4,8 +4,8 @@ import sys
 from argparse import Namespace
 
 from chatroom.engine.state import State
-from chatroom.store import Folder, as_json
-from chatroom.views.publish import report_path
+from chatroom.files import as_json
+from chatroom.store import Folder
 from chatroom.views.text import one_line, printable
 
 
@@ -18,11 +18,13 @@ def warn(message: str) -> None:
 
 
 def ending(folder: Folder, state: State) -> str:
+    """The answer, and where the rest is."""
+    from chatroom.views.layout import answer_text
     from chatroom.views.report import Report
 
     report = Report(state)
     return (
-        f"{report.digest()}\n\n{one_line(report.facts)}\n"
-        f"Report: {report_path(folder)} (and report.html beside it)\n"
+        f"{answer_text(report)}\n\n{one_line(report.facts)}\n"
+        f"Report: {folder.report_path} (and report.html beside it)\n"
         f"Transcript: {folder.path / 'chat.json'} (and transcript.md)"
     )

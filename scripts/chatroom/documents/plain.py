@@ -12,10 +12,10 @@ MOST_BYTES = 20_000_000
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _ALPHABETS = ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "iso8859-2", "koi8-r"]
 _EAST_ASIAN = ["gb18030", "big5", "cp949", "cp932", "euc-jp"]
-_LEAST_CONFIDENCE = 0.35
-# Unaccented letters raise these guesses' scores, whatever encoding the rest is in. So they need more than
-# statistics: valid Unicode, or a declaration in the file.
-_LEAST_WESTERN_CONFIDENCE = 0.75
+_ENCODINGS = _UNICODE + _ALPHABETS + _EAST_ASIAN
+# chardet's scores are low even when it is right, so what counts is its lead over a guess that gives other text.
+_LEAST_CONFIDENCE = 0.03
+_LEAST_LEAD = 1.4
 
 
 class Unreadable(BadInput):
@@ -43,18 +43,30 @@ def decode(content: bytes, name: object) -> str:
     """A doubtful guess is refused, since garbled text would pass unnoticed."""
     import chardet
 
-    guess = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=_UNICODE + _ALPHABETS + _EAST_ASIAN)
-    western = guess["language"] == "en" or guess["encoding"] == "Windows-1252"
-    least = _LEAST_WESTERN_CONFIDENCE if western else _LEAST_CONFIDENCE
+    # Plain ASCII fits every encoding, and would drown out the few lines that tell them apart or declare one.
+    telling = b"".join(line for line in content.splitlines(True) if not line.isascii() or b"coding" in line)
+    sample = content if b"\0" in content or content.isascii() else telling
+    best, *others = chardet.detect_all(
+        sample, ignore_threshold=True, max_bytes=len(sample) or 1, include_encodings=_ENCODINGS
+    )
     try:
-        text = content.decode(guess["encoding"] or "utf-8")
+        text = content.decode(best["encoding"] or "utf-8")
     except UnicodeError as error:
-        raise Unreadable(name, _why_not_text(guess["mime_type"] or "")) from error
+        raise Unreadable(name, _why_not_text(best["mime_type"] or "")) from error
     if "\0" in text:
         raise Unreadable(name, "binary, or text with NUL characters in it")
-    if guess["confidence"] < least and not text.isascii():
-        raise Unreadable(name, _why_not_text(guess["mime_type"] or ""))
+    rivals = [each["encoding"] for each in others if each["confidence"] * _LEAST_LEAD > best["confidence"]]
+    is_doubtful = any(content.decode(rival or "utf-8", "replace") != text for rival in rivals)
+    if not text.isascii() and (is_doubtful or _is_damaged_utf8(content) or best["confidence"] < _LEAST_CONFIDENCE):
+        raise Unreadable(name, _why_not_text(best["mime_type"] or ""))
     return re.sub(r"\r{0,2}\n|\r", "\n", text.lstrip("\ufeff"))
+
+
+def _is_damaged_utf8(content: bytes) -> bool:
+    """A stray byte makes UTF-8 look like some other encoding, which would garble every letter in it."""
+    text = content.decode(errors="surrogateescape")
+    strays = len(re.findall("[\udc80-\udcff]", text)) if "\0" not in text else 0
+    return 0 < strays <= min(2, len(re.findall("[^\0-\x7f]", text)) - strays)
 
 
 def _why_not_text(mime_type: str) -> str:

@@ -1,71 +1,67 @@
-"""Checks source ids, quotations, `path:line` and papers against what is stored."""
+"""Checks what a text cites against what is stored. A check changes no text; it only says what does not hold."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from chatroom.engine import lines
 from chatroom.engine.catalog import CJK
-from chatroom.engine.parse import turn_ids
-from chatroom.engine.state import Finding, State, Turn
+from chatroom.engine.places import Places
+from chatroom.engine.rules import TURN_ID, turn_ids
+from chatroom.engine.state import Result, State, Turn
 
-MOST_CHECKED = 200  # per text; each check scans the evidence, so the rest count as unverified
+MOST_CHECKED = 200  # citations in one text
+FEWEST_QUOTED_WORDS = 3  # shorter ones are usually names, or scare quotes
 
 _WORD = re.compile(rf"[{CJK}]|(?:(?<![\w-])-)?\d+(?:[.,]\d+)*|[^\W\d_{CJK}]+|[<>=≤≥≈%$€£]|!(?==)")
-_QUOTE = re.compile(
-    r'"([^"]{1,2000})"|[“„]([^“”„]{1,2000})[”“]|«([^«»]{1,2000})»|[「『]([^「」『』]{1,2000})[」』]'
-    r"|(?<![\w'’])['‘]((?:[^'‘’]|(?<=\w)['’](?=\w)){1,600}+)['’](?!\w)"
-)
-_SOURCE_GROUP = re.compile(r"[\[(【]\s?(S\d{1,5}(?:[,;，、]\s?S\d{1,5}){0,20})\s?[\])】]")
-_LINE = re.compile(r"(?<=\w):L?(\d{1,8})(?:[-–]L?(\d{1,8}))?(?!\d)")
-_OUTSIDE = re.compile(
-    r"""https?://[^\s<>"')\]，。]{4,300}|(?<![\d.])10\.\d{4,9}/[^\s"')\]]{1,100}|(?<=ar[xX]iv[: ])\s?\d{4}\.\d{4,5}"""
-    r"|\b[A-Z][\w-]{1,30}(?= et al\b| \((?:19|20)\d\d\))"
-)
+_QUOTATION = re.compile(r'"[^"]{1,2000}"|[“„][^“”„]{1,2000}[”“]|«[^«»]{1,2000}»|[「『][^「」『』]{1,2000}[」』]')
+_ELLIPSIS = re.compile(r"\[?(?:\.{3,}|…)\]?")
+_SOURCE_GROUP = re.compile(r"[\[【]\s?S\d{1,5}(?:[,;，、]\s?S\d{1,5}){0,20}\s?[\]】]")
+_FENCED_CODE = re.compile(r"^[ \t]*(`{3,}|~{3,}).*?(?:^[ \t]*\1|\Z)", re.M | re.S)
+_CODE_SPAN = re.compile(r"(`+)(?!`)[^\n]{1,500}?(?<!`)\1(?!`)")
+_JOINTS = " \t\n.,;:()[]`—–-。，（）"
 
 
 @dataclass(frozen=True)
 class Citation:
-    kind: str  # source, quotation, line, reference or turn
+    kind: str  # turn, source, line or quotation
     text: str
-    verified: bool
+    flaw: str = ""  # a key of the languages' words; empty if it checks out
+    start: int = 0
+    end: int = 0
+    cited: str = ""  # the words that it points to
 
 
 def searchable(text: str) -> list[str]:
     """The words and numbers of a text, without case, wrapping, quote marks or markup."""
-    text = re.sub(r"(?m)^[ \t]{0,16}(?:>[ >]{0,8}|-(?=\S))", "", unicodedata.normalize("NFKC", text).casefold())
-    text = text.replace("\xad", "").replace("&lt;", "<")
+    text = unicodedata.normalize("NFKC", text).casefold().replace("\xad", "").replace("&lt;", "<")
+    text = re.sub(r"(?m)^[ \t]{0,16}(?:>[ >]{0,8}|-(?=\S))", "", text)
     # A hyphen at a line's end may or may not belong to the word.
     readings = dict.fromkeys((text, text.replace("-\n", "")))
     return [f" {' '.join(_WORD.findall(reading))} " for reading in readings]
 
 
-def quotations(text: str, fewest_words: int) -> Iterator[str]:
-    for found in _QUOTE.finditer(text):
-        quote = found[found.lastindex or 0]
-        words = _WORD.findall(quote)
-        length = sum(0.5 if re.match(f"[{CJK}]", word) else 1 for word in words)
-        if length >= (max(fewest_words, 3) if found.lastindex == 5 else fewest_words):
-            yield quote
+def quotations(text: str) -> list[str]:
+    return [found[0][1:-1] for found in _QUOTATION.finditer(text)]
 
 
-def contains(readings: list[str], quote: str) -> bool:
-    """Whether searchable text holds the quotation. An ellipsis in it may skip ahead."""
-    pieces = [searchable(piece)[0] for piece in re.split(r"\.{3,}|…", " ".join(quote.split()))]
+def quotation_flaw(readings: list[str], quotation: str) -> str:
+    """Empty if the searchable text holds exactly these words. A gap in the middle could hide a "not"."""
+    pieces = [searchable(piece)[0] for piece in _ELLIPSIS.split(" ".join(quotation.split()))]
+    pieces = [piece for piece in pieces if piece.strip()]
+    if not pieces or not all(any(piece in reading for reading in readings) for piece in pieces):
+        return "misquoted"
+    return "shortened" if len(pieces) > 1 else ""
 
-    def holds(reading: str) -> bool:
-        position = 0
-        for words in filter(str.strip, pieces):
-            position = reading.find(words, position)
-            if position < 0:
-                return False
-            position += len(words) - 1
-        return True
 
-    return any(map(str.strip, pieces)) and any(map(holds, readings))
+def source_ids(text: str) -> list[str]:
+    return [source for group in _SOURCE_GROUP.findall(text) for source in re.findall(r"S\d+", group)]
+
+
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    return pattern.sub(lambda found: "`" * len(found[0]), text)
 
 
 class Evidence:
@@ -74,126 +70,114 @@ class Evidence:
     def __init__(self, state: State) -> None:
         self.state = state
         self.turns = state.turns
-        self.findings = {finding.id: finding for finding in state.findings}
-        self._prepared: dict[str, list[str]] = {}
-        self._checked: dict[str, list[Citation]] = {}
+        self.results = {result.id: result for result in state.results}
+        self.places = Places(state)
+        self._searchable: dict[str, list[str]] = {}
+        self._of_turn: dict[str, list[Citation]] = {}
 
-    def _searchable(self, text: str) -> list[str]:
-        if text not in self._prepared:
-            self._prepared[text] = searchable(text)
-        return self._prepared[text]
+    def searchable(self, text: str) -> list[str]:
+        if text not in self._searchable:
+            self._searchable[text] = searchable(text)
+        return self._searchable[text]
 
     @cached_property
     def context(self) -> str:
-        return "\n|\n".join(file.text for file in self.state.debate.context.files)
-
-    @property
-    def searchable_context(self) -> list[str]:
-        return self._searchable(self.context)
-
-    @cached_property
-    def _question(self) -> str:
-        config = self.state.config
-        earlier = [config.parent.conclusion, *config.parent.facts, *config.parent.dissent] if config.parent else []
-        return "\n".join([config.question, self.state.clarification, *self.state.options, *earlier])
+        files = [file.text for file in self.state.debate.context.files]
+        return "\n|\n".join([*files, self.state.config.question])
 
     @cached_property
     def _published(self) -> dict[str, Turn]:
-        """The turn in which each finding's owner first cited it. Until then nobody else can know it."""
+        """The turn in which each result's owner first cited it. Until then nobody else can know it."""
         first: dict[str, Turn] = {}
         for turn in self.turns.values():
             for source in source_ids(turn.answer.spoken):
-                found = self.findings.get(source)
-                if found and found.seat == turn.seat and found.round <= turn.round and not turn.excluded:
+                result = self.results.get(source)
+                if result and result.seat == turn.seat and result.round <= turn.round and turn.is_heard:
                     first.setdefault(source, turn)
         return first
 
     @property
-    def cited_findings(self) -> list[Finding]:
-        return [finding for source, finding in self.findings.items() if source in self._published]
+    def cited_results(self) -> list[Result]:
+        return [result for source, result in self.results.items() if source in self._published]
 
     def of_turn(self, turn: Turn) -> list[Citation]:
-        if turn.id not in self._checked:
-            # A wrapped quotation stays whole: only a bullet, a label or a blank line starts a new item.
-            items = re.split(r"\n(?=[ \t]{0,8}(?:[-*•\n]|\d{1,2}[.)]|[A-Z ]{4,30}:))", turn.answer.spoken)
-            self._checked[turn.id] = self.check(items, turn)
-        return self._checked[turn.id]
+        if turn.id not in self._of_turn:
+            self._of_turn[turn.id] = self.check(turn.answer.spoken, turn)
+        return self._of_turn[turn.id]
 
-    def check(self, items: Iterable[str], speaker: Turn | None = None) -> list[Citation]:
+    def check(self, text: str, speaker: Turn | None = None) -> list[Citation]:
         """The citations in a seat's turn or, with no speaker, in the synthesis."""
+        prose = _blanked(_FENCED_CODE, text)
+        references = list(islice(self._references(prose, speaker), MOST_CHECKED))
+        references.sort(key=lambda reference: reference.start)
+        quoted = []
+        for found in islice(_QUOTATION.finditer(_blanked(_CODE_SPAN, prose)), MOST_CHECKED):
+            quoted += self._quotation(prose, found, references)
+        return references + quoted
 
-        def heard(turn: Turn) -> bool:
-            if not speaker:
-                return not turn.excluded and self.state.rounds[turn.round - 1].complete
-            return not turn.excluded and (turn.round, turn.step) < (speaker.round, speaker.step)
+    def _is_heard(self, turn: Turn | None, speaker: Turn | None) -> bool:
+        if not turn or not turn.is_heard:
+            return False
+        if speaker:
+            return turn.came_before(speaker)
+        return self.state.rounds[turn.round - 1].complete
 
-        turns = {turn.id: turn.answer.spoken for turn in self.turns.values() if heard(turn)}
-        findings = {
-            source: "\n".join((found.hit.title, found.hit.address, found.hit.text))
-            for source, found in self.findings.items()
-            if (speaker and found.seat == speaker.seat and found.round <= speaker.round)
-            or (source in self._published and heard(self._published[source]))
-        }
-        every = (found for item in items for found in self._in_item(item, turns, findings, 4 if speaker else 1))
-        checked = list(islice(every, MOST_CHECKED + 1))
-        if len(checked) > MOST_CHECKED:
-            checked[-1] = Citation("reference", "…", False)
-        return list(dict.fromkeys(checked))
+    def _references(self, prose: str, speaker: Turn | None) -> Iterator[Citation]:
+        outside_code = _blanked(_CODE_SPAN, prose)
+        for found in TURN_ID.finditer(outside_code):
+            (turn_id,) = turn_ids(found[0])
+            if self._is_heard(self.turns.get(turn_id), speaker):
+                yield Citation("turn", turn_id, "", *found.span(), self.turns[turn_id].answer.spoken)
+            else:
+                yield Citation("turn", turn_id, "no_such_turn", *found.span())
+        for found in _SOURCE_GROUP.finditer(outside_code):
+            for source in source_ids(found[0]):
+                cited = self._source_text(source, speaker)
+                yield Citation("source", source, "" if cited else "no_such_source", *found.span(), cited)
+        for place in self.places.cited_in(prose):
+            flaw = "" if place.lines else "no_such_line"
+            yield Citation("line", place.name, flaw, place.start, place.end, "\n".join(place.with_neighbours))
 
-    def _in_item(self, item: str, turns: dict[str, str], findings: dict[str, str], fewest: int) -> Iterator[Citation]:
-        named: list[str] = []  # what the item itself points to; its quotations must be there
-        for kind, ids, known in (("turn", turn_ids(item), turns), ("source", source_ids(item), findings)):
-            for each in ids:
-                yield Citation(kind, each, each in known)
-                named.append(known.get(each, ""))
-        for found in _LINE.finditer(item):
-            if path := self._path_ending(item[max(found.start() - 150, 0) : found.start()].replace("\\", "/")):
-                passage = self._passage(path, int(found[1]), int(found[2] or found[1]))
-                yield Citation("line", path + found[0], bool(passage))
-                named.append(passage)
-        retrieved = [self.context, self._question, *findings.values()]
-        for quote in quotations(item, fewest):
-            places = [*named, self._question] if named else [*retrieved, *turns.values()]
-            # A seat often answers a turn by quoting the context.
-            places += [self.context] if fewest > 1 and turn_ids(item) else []
-            yield Citation("quotation", quote, any(contains(self._searchable(place), quote) for place in places))
-        for found in _OUTSIDE.finditer(item):
-            reference = found[0].strip().rstrip(".,;:/")
-            yield Citation("reference", reference, any(reference in place for place in retrieved))
-
-    @cached_property
-    def _files(self) -> dict[str, list[int]]:
-        """Each file under its full name and every shorter tail of it."""
-        index: dict[str, list[int]] = {}
-        for number, file in enumerate(self.state.debate.context.files):
-            parts = file.name.split("/")
-            for name in ("/".join(parts[start:]) for start in range(len(parts))):
-                index.setdefault(name, []).append(number)
-        return index
-
-    def _path_ending(self, text: str) -> str:
-        """The file name that the text ends with: a known one, or else anything that looks like one."""
-        starts = (found.end() for found in re.finditer(r"^|[^A-Za-z0-9_./-]|(?<![\w.])\./", text))
-        if known := next((text[start:] for start in starts if text[start:] in self._files), ""):
-            return known
-        path = re.split(r"[^A-Za-z0-9_./:-]", text)[-1]
-        not_a_file = re.search(r"\.(?:com|org|net|io|dev|local|internal)$|^[A-Z]\w+\.js$|://", path) or turn_ids(path)
-        return path if re.search(r"\w\.[A-Za-z]\w{0,5}$", path) and not not_a_file else ""
-
-    def _passage(self, path: str, first: int, last: int) -> str:
-        """The cited lines and their neighbours. Empty if they do not exist."""
-        for number in self._files.get(path, []):
-            memo = self.state.debate.memo
-            if ("lines", number) not in memo:
-                rows = list(lines.numbered(self.state.debate.context.files[number]))
-                memo["lines", number] = rows, {line: index for index, (line, _) in enumerate(rows)}
-            rows, at = memo["lines", number]
-            if first <= last and first in at and last in at:
-                return "\n".join(text for _, text in rows[max(at[first] - 2, 0) : at[last] + 4]) + "\n"
+    def _source_text(self, source: str, speaker: Turn | None) -> str:
+        result = self.results.get(source)
+        if not result:
+            return ""
+        is_own = speaker and result.seat == speaker.seat and result.round <= speaker.round
+        if is_own or self._is_heard(self._published.get(source), speaker):
+            return f"{result.hit.title}\n{result.hit.text}"
         return ""
 
+    def _quotation(self, prose: str, found: re.Match[str], references: list[Citation]) -> list[Citation]:
+        """Checked only if it is credited to something, and then against exactly that."""
+        words = prose[found.start() + 1 : found.end() - 1]
+        if len(_WORD.findall(words)) < FEWEST_QUOTED_WORDS and not _ELLIPSIS.search(words):
+            return []
+        credited = _introducing(prose, found.start(), references) or _following(prose, found.end(), references)
+        flaws = [quotation_flaw(self.searchable(each.cited), words) for each in credited if not each.flaw]
+        if not flaws:
+            return []
+        return [Citation("quotation", words, max(flaws), *found.span())]
 
-def source_ids(text: str) -> list[str]:
-    """Ids in brackets. "(S3)" alone is left out, since it is usually Amazon's."""
-    groups = (found for found in _SOURCE_GROUP.finditer(text) if found[0] != "(S3)")
-    return list(dict.fromkeys(source for found in groups for source in re.findall(r"S\d+", found[1])))
+
+def _introducing(prose: str, position: int, references: list[Citation]) -> list[Citation]:
+    """The reference in `[r1.A] says "…"` or `[r1.A]: "…"`."""
+    earlier = [reference for reference in references if reference.end <= position]
+    if earlier and re.fullmatch(r"[\])`]?(?: \w{1,15})?[:,]? ?", prose[earlier[-1].end : position][:30]):
+        return earlier[-1:]
+    return []
+
+
+def _following(prose: str, position: int, references: list[Citation]) -> list[Citation]:
+    """The references that stand in brackets right after a quotation."""
+    found: list[Citation] = []
+    for reference in references:
+        if reference.end <= position:
+            continue
+        gap = prose[position : reference.start]
+        if len(gap) > 8 or gap.strip(_JOINTS) or "\n" in gap:
+            break
+        if not found and not set(prose[position : reference.start + 1]) & set("[(【（"):
+            break
+        found.append(reference)
+        position = reference.end
+    return found

@@ -1,9 +1,10 @@
 """What is stored. These types validate files as they load, and `schemas/` is generated from them."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
+from chatroom.engine.mode import Mode
 from chatroom.engine.models import Model, Usage
 from chatroom.engine.stored import Stored
 
@@ -35,32 +36,10 @@ class Seat(Struct):
     assigned: bool = False
     letter: str = ""
 
-
-class Part(Struct, forbid_unknown_fields=True):
-    name: str
-    assigned: bool = False
-
-
-class Step(Struct, forbid_unknown_fields=True):
-    first: str
-    later: str = ""
-    parts: list[str] = []  # none means every seat that no other step names
-
-
-class SeatCount(Struct, forbid_unknown_fields=True):
-    least: Annotated[int, Meta(ge=2)]
-    usual: int
-    most: Annotated[int, Meta(le=20)]
-
-
-class Mode(Struct, forbid_unknown_fields=True):
-    name: str
-    template: str
-    seats: SeatCount
-    steps: Annotated[list[Step], Meta(min_length=1)]
-    parts: list[Part] = []
-    style: Literal["chatroom", "argue"] = "argue"
-    outcome: Literal["examined"] | None = None
+    @property
+    def title(self) -> str:
+        """What readers and other seats know it by."""
+        return self.name if self.persona else self.role
 
 
 class Parent(Struct):
@@ -88,29 +67,42 @@ class Config(Stored):
     seats: list[Seat]
     candidates: list[Seat]  # for the seats that the user left open
     options: list[str]
-    language: str = ""
+    conditions: list[str] = []  # a field with `when` is asked only if its condition is here
+    language: str = ""  # as the user named it
+    guessed_language: str = "en"
     effort: Effort | None = None
     research: list[str] = []
+    hosted: bool = False
     can_ask_user: bool = False
     solo: bool = False  # also ask one agent alone, as a baseline
     parent: Parent | None = None
 
-    @property
-    def hosted(self) -> bool:
-        return self.models[0].backend == "host"
-
 
 class Change(Stored):
-    """A setting that `resume` replaced."""
+    """A setting that was replaced after the start. It applies to later calls only."""
 
     budget: float | None = None
     models: list[Model] | None = None
+    solo: bool = False
 
 
 class Hit(Struct, frozen=True):
     title: str
     address: str
     text: str
+
+
+class Reading(Struct, omit_defaults=True):
+    """How a reply was read when it arrived. Replay goes by this, and never parses the reply again."""
+
+    fields: dict[str, list[str]] = {}  # a list's items, or else the one text, as written
+    choices: dict[str, str] = {}  # what code acts on: a vote's letter, a yes or no, where a turn was filed
+    confidence: float | None = None
+    rider: str = ""  # words that followed the vote on its line
+    spoken: str | None = None  # the text without private thinking, where that differs
+    problem: str | None = None  # why it cannot be used
+    unclear: list[str] = []  # the fields to ask for again, if the rest is sound
+    disputed: list[str] = []  # the fields that the count contradicts
 
 
 class Reply(Stored):
@@ -123,6 +115,7 @@ class Reply(Stored):
     shared_bytes: int = 0  # with `usage`, this bounds the tokens of later prompts
     hits: list[Hit] = []
     error: str = ""
+    reading: Reading | None = None
 
 
 class Charge(Stored):

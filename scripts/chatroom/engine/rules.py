@@ -2,16 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from chatroom.engine.catalog import phrase
-from chatroom.engine.parse import turn_ids
-from chatroom.engine.records import Config
-from chatroom.engine.state import Round, State, Turn
-from chatroom.engine.votes import NEW
+from chatroom.engine.mode import StopRule
+from chatroom.engine.state import NEW, Round, State, Turn
 
 CONSENSUS_CONFIDENCE = 8
+TURN_ID = re.compile(r"(?<![A-Za-z0-9])[rR](\d{1,2})\.([A-Ta-t])(?![A-Za-z0-9])")
 
 
 @dataclass
@@ -24,58 +23,118 @@ class Tally:
 def count(votes: list[tuple[str, float]], seats: int) -> Tally:
     """The outcome of these options and confidences. A seat without a vote agrees with nothing."""
     counts = Counter(option for option, _ in votes if option != NEW)
-    option, most = counts.most_common(1)[0] if counts else (None, 0)
-    if most * 2 <= seats:
+    if not counts or max(counts.values()) * 2 <= seats:
         return Tally("deadlock")
+    option, most = counts.most_common(1)[0]
     if most < seats:
         return Tally("majority", option, most)
-    firm = all(confidence >= CONSENSUS_CONFIDENCE for _, confidence in votes)
-    return Tally("consensus" if firm else "agreement", option, most)
+    if all(confidence >= CONSENSUS_CONFIDENCE for _, confidence in votes):
+        return Tally("consensus", option, most)
+    return Tally("agreement", option, most)
 
 
-def tally(played: Round, config: Config) -> Tally:
-    if config.mode.outcome:
-        return Tally(config.mode.outcome)
-    # A filed vote is only the moderator's reading, so it carries no confidence.
-    votes = [(turn.option, 0 if turn.filed else turn.confidence or 0) for turn in played.usable if turn.option]
-    return count(votes, config.agents)
+def _count_votes(state: State, played: Round) -> Tally:
+    votes: list[tuple[str, float]] = []
+    for turn in played.usable:
+        if turn.option:
+            # A filed vote is only the moderator's reading, so it carries no confidence.
+            votes.append((turn.option, 0 if turn.filed else turn.confidence or 0))
+    return count(votes, state.config.agents)
 
 
-def _held_still(before: Round, after: Round, seats: int) -> bool:
-    return len(before.usable) == len(after.usable) == seats and all(
-        old.option == new.option != NEW
-        and not (old.filed or new.filed)
-        and round(abs((old.confidence or 0) - (new.confidence or 0)), 6) < 1
-        for old, new in zip(before.usable, after.usable, strict=True)
-    )
+_DECIDERS: dict[str, Callable[[State, Round], Tally]] = {
+    "votes": _count_votes,
+    "gaps": lambda state, played: Tally("examined"),
+}
 
 
-def _judge_said(played: Round, label: str, word: str) -> bool:
-    return bool(played.judgement and re.match(rf"\W*{phrase(word)}", played.judgement.text(label), re.I))
+def tally(state: State, played: Round | None = None) -> Tally:
+    """The outcome after this round, by default the last finished one."""
+    return _DECIDERS[state.config.mode.decided_by](state, played or state.played[-1])
 
 
-def stop_reason(rounds: list[Round], config: Config) -> str | None:
-    if len(rounds) >= config.min_rounds:
-        if tally(rounds[-1], config).outcome == "consensus":
-            return "converged"
-        if len(rounds) >= 3 and all(_held_still(*pair, config.agents) for pair in pairwise(rounds[-3:])):
-            return "stable"
-        if len(rounds) >= 2 and all(_judge_said(each, "ANYTHING NEW", "say_no") for each in rounds[-2:]):
-            return "nothing_new"
-        if len(rounds) >= 2 and _judge_said(rounds[-1], "ALL ANSWERED", "say_yes"):
-            return "synthesis_ready"
-    return "max_rounds" if len(rounds) >= config.rounds else None
+def has_quorum(played: Round) -> bool:
+    return len(played.usable) >= 2
+
+
+def _converged(state: State) -> bool:
+    return tally(state).outcome == "consensus"
+
+
+def _settled(state: State) -> bool:
+    """Every seat, having heard the others, itself names the same option."""
+    if len(state.rounds) < 2 or any(turn.filed for turn in state.rounds[-1].turns):
+        return False
+    return tally(state).outcome == "agreement"
+
+
+def _stable(state: State) -> bool:
+    last_three = state.rounds[-3:]
+    if len(last_three) < 3 or any(len(each.usable) < state.config.agents for each in last_three):
+        return False
+    for before, after in pairwise(last_three):
+        if not all(map(_held_still, before.usable, after.usable)):
+            return False
+    return True
+
+
+def _held_still(old: Turn, new: Turn) -> bool:
+    if old.filed or new.filed or old.option != new.option or new.option == NEW:
+        return False
+    movement = abs((old.confidence or 0) - (new.confidence or 0))
+    return round(movement, 6) < 1
+
+
+def _judged(played: Round, label: str) -> str | None:
+    return played.judgement.choice(label) if played.judgement else None
+
+
+def _nothing_new(state: State) -> bool:
+    return [_judged(each, "ANYTHING NEW") for each in state.rounds[-2:]] == ["no", "no"]
+
+
+def _synthesis_ready(state: State) -> bool:
+    return len(state.rounds) >= 2 and _judged(state.rounds[-1], "ALL ANSWERED") == "yes"
+
+
+_STOP_RULES: dict[StopRule, Callable[[State], bool]] = {
+    "converged": _converged,
+    "settled": _settled,
+    "stable": _stable,
+    "nothing_new": _nothing_new,
+    "synthesis_ready": _synthesis_ready,
+}
+
+
+def stop_reason(state: State) -> str | None:
+    """Why the debate ends after the round just played, if it does."""
+    config = state.config
+    if len(state.rounds) >= config.min_rounds:
+        for name in config.mode.stop:
+            if _STOP_RULES[name](state):
+                return name
+    if len(state.rounds) >= config.rounds:
+        return "max_rounds"
+    return None
+
+
+def judge_could_stop(state: State) -> bool:
+    """Whether a judgement is still awaited that could end the debate after the round just played."""
+    if not state.config.mode.is_judged or len(state.rounds) < max(2, state.config.min_rounds):
+        return False
+    return any(each.judgement is None for each in state.rounds)
+
+
+def turn_ids(text: str) -> list[str]:
+    ids = [f"r{int(number)}.{letter.upper()}" for number, letter in TURN_ID.findall(text)]
+    return list(dict.fromkeys(ids))
 
 
 def cited_turn(turn: Turn, label: str, turns: dict[str, Turn]) -> Turn | None:
     """The first turn that this field cites and that the seat could really have heard from someone else."""
-    for cited in map(turns.get, turn_ids(turn.answer.text(label))):
-        if (
-            cited
-            and not cited.excluded
-            and cited.seat != turn.seat
-            and (cited.round, cited.step) < (turn.round, turn.step)
-        ):
+    for turn_id in turn_ids(turn.answer.text(label)):
+        cited = turns.get(turn_id)
+        if cited and cited.is_heard and cited.seat != turn.seat and cited.came_before(turn):
             return cited
     return None
 
@@ -89,14 +148,15 @@ class Switch:
 
 def switches(state: State) -> list[Switch]:
     turns = state.turns
-    last: dict[str, Turn] = {}
+    latest: dict[str, Turn] = {}
     found = []
-    for turn in (turn for each in state.played for turn in each.usable):
-        before = last.get(turn.seat.letter)
-        if before and before.option != turn.option:
-            cause = cited_turn(turn, "PERSUADED BY", turns) or cited_turn(turn, "CONCESSION", turns)
-            found.append(Switch(before, turn, cause))
-        last[turn.seat.letter] = turn
+    for played in state.played:
+        for turn in played.usable:
+            before = latest.get(turn.seat.letter)
+            if before and before.option != turn.option:
+                cause = cited_turn(turn, "PERSUADED BY", turns) or cited_turn(turn, "CONCESSION", turns)
+                found.append(Switch(before, turn, cause))
+            latest[turn.seat.letter] = turn
     return found
 
 
@@ -105,10 +165,11 @@ def verdict(state: State) -> str | None:
     parent = state.config.parent
     if not parent or not state.played:
         return None
-    result = tally(state.played[-1], state.config)
+    result = tally(state)
     if result.outcome == "deadlock":
         return "undecided"
     if result.option != parent.option:
         return "reversed" if parent.option else "amended"
     backers = [turn for turn in state.played[-1].usable if turn.option == result.option]
-    return "amended" if 2 * sum(bool(turn.answer.text("AMENDMENT")) for turn in backers) >= len(backers) else "stands"
+    amending = [turn for turn in backers if turn.answer.text("AMENDMENT")]
+    return "amended" if 2 * len(amending) >= len(backers) else "stands"

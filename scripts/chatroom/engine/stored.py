@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Stored(Struct, kw_only=True):

@@ -33,9 +33,17 @@ def environment() -> SandboxedEnvironment:
         auto_reload=False,
     )
     jinja.filters["attribute"] = lambda text: " ".join(text.replace('"', "'").split())
+    jinja.filters["by_reason"] = lambda skipped: by_reason(skipped).items()
     jinja.filters["verbatim"] = _Verbatim
     jinja.filters["any_of"] = lambda texts: " | ".join(_gbnf_literal(text) for text in texts)
     return jinja
+
+
+def by_reason(skipped: dict[str, str]) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for name, reason in skipped.items():
+        names.setdefault(reason, []).append(name)
+    return names
 
 
 def _gbnf_literal(text: str) -> str:

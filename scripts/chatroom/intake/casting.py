@@ -1,64 +1,99 @@
 """Who may sit in a debate: the seats that the user chose, and candidates for the rest."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 from chatroom.engine import catalog
-from chatroom.engine.records import Mode, Seat
+from chatroom.engine.mode import Mode
+from chatroom.engine.records import Seat
 from chatroom.errors import BadInput
 from chatroom.intake.personas import persona_seat
+from chatroom.intake.request import DOMAINS, Request
+from chatroom.masking import mask
 
-DOMAINS = ("software", "product", "strategy")
 
-Cast = tuple[list[Seat], list[Seat], int]  # seats, candidates, and how many will sit
+@dataclass
+class Cast:
+    seats: list[Seat]
+    candidates: list[Seat]
+    size: int
+
+
+def cast(request: Request, mode: Mode) -> Cast:
+    if mode.cast == "personas":
+        if request.roles:
+            raise BadInput("Roles belong to the chatroom. For argue, use --personas.")
+        return _cast_personas(request, mode)
+    if request.named_personas or request.parts or request.wants_research:
+        raise BadInput(f"Personas and research belong to the argue modes, not to {mode.name}.")
+    return _cast_roles(request, mode)
 
 
 def _role(text: str) -> Seat:
-    name, _, viewpoint = (part.strip() for part in text.replace("：", ":").partition(":"))
+    name, _, viewpoint = mask(text.encode(errors="replace").decode())[0].replace("：", ":").partition(":")
+    name, viewpoint = " ".join(name.split()), viewpoint.strip()
     if not name:
         raise BadInput('A role needs a name, as in --role "DBA: you guard the database".')
-    known = {
-        role.lower(): (role, framing) for roles in catalog.data("roles").values() for role, framing in roles.items()
-    }
-    role, framing = known.get(name.lower(), (" ".join(name.split()), ""))
-    return Seat(role, viewpoint or framing)
+    for roles in catalog.data("roles").values():
+        for role, framing in roles.items():
+            if role.lower() == name.lower():
+                return Seat(role, viewpoint or framing)
+    return Seat(name, viewpoint)
 
 
-def cast_roles(roles: Sequence[str], agents: int | None, domain: str | None, mode: Mode) -> Cast:
-    seats = [_role(role) for role in roles]
-    if agents and max(agents, 2) < len(seats):
-        raise BadInput(f"--agents {agents} is fewer than the {len(seats)} roles given; drop --agents or some roles.")
-    count = max(agents or len(seats) or mode.seats.usual, mode.seats.least)
+def _cast_roles(request: Request, mode: Mode) -> Cast:
+    seats = [_role(role) for role in request.roles]
+    size = max(request.agents or len(seats) or mode.seats.usual, mode.seats.least)
+    if size < len(seats):
+        raise BadInput(f"--agents {request.agents} is fewer than the {len(seats)} roles given; drop it or some roles.")
+    if request.domain:
+        return Cast(seats + _free_roles(request.domain, seats, size), [], size)
+    candidates = [seat for domain in DOMAINS for seat in _free_roles(domain, seats, size)]
+    return Cast(seats, candidates, size)
+
+
+def _free_roles(domain: str, seats: list[Seat], size: int) -> list[Seat]:
+    """Enough of the domain's roles to fill the open seats."""
     taken = {seat.role for seat in seats}
-    candidates: list[Seat] = []
-    for group in [domain] if domain else DOMAINS:
-        framings = catalog.data("roles")[group] | catalog.data("roles")["any"]
-        free = [Seat(role, framing, group=group) for role, framing in framings.items() if role not in taken]
-        candidates += free[: count - len(seats)]
-    return (seats + candidates, [], count) if domain else (seats, candidates, count)
+    framings = catalog.data("roles")[domain] | catalog.data("roles")["any"]
+    free = [Seat(role, framing, group=domain) for role, framing in framings.items() if role not in taken]
+    return free[: size - len(seats)]
 
 
-def cast_personas(names: Sequence[str], parts: dict[str, str], agents: int | None, mode: Mode) -> Cast:
-    seats = [persona_seat(name) for name in names]
-    for part, name in parts.items():
+def _cast_personas(request: Request, mode: Mode) -> Cast:
+    seats = [persona_seat(name) for name in request.named_personas]
+    if request.persona_b and not request.persona_a:
+        seats[0].letter = "B"
+    is_full = len(seats) >= mode.seats.least
+    for part, name in request.parts.items():
         if all(part != each.name for each in mode.parts):
             raise BadInput(f"--{part} does not apply to the {mode.name} mode.")
-        player = next((seat for seat in seats if name.casefold() in (seat.group, seat.name.casefold())), None)
-        player = player or persona_seat(name)
-        player = next((seat for seat in seats if seat.group == player.group), player)
-        if player not in seats and len(names) >= mode.seats.least:
-            raise BadInput(f"The {part} {name!r} is not seated. Choose from {', '.join(s.group for s in seats)}.")
-        if player.part:
-            raise BadInput(f"{player.name} cannot be both {player.part} and {part}; name two personas.")
-        seats += [] if player in seats else [player]
-        player.part = part
+        _give_part(part, name, seats, is_full)
     taken = [seat.group for seat in seats]
     if len(set(taken)) < len(taken):
         raise BadInput("The same persona is seated twice; name different ones.")
-    count = agents or (len(seats) if len(seats) >= mode.seats.least else mode.seats.usual)
-    if not max(mode.seats.least, len(seats)) <= count <= mode.seats.most:
-        allowed = f"{mode.seats.least}" + f" to {mode.seats.most}" * (mode.seats.most > mode.seats.least)
-        raise BadInput(f"The {mode.name} mode seats {allowed} personas; {len(seats)} were named, for {count} seats.")
-    candidates = [persona_seat(name) for name in catalog.names("personas") if name not in taken and count > len(seats)]
-    if len(seats) + len(candidates) < count:
-        raise BadInput(f"There are too few personas for {count} seats; add your own files with --personas.")
-    return seats, candidates, count
+
+    least, most = mode.seats.least, mode.seats.most
+    size = request.agents or (len(seats) if len(seats) >= least else mode.seats.usual)
+    if not max(least, len(seats)) <= size <= most:
+        allowed = f"{least} to {most}" if most > least else least
+        raise BadInput(f"The {mode.name} mode seats {allowed} personas; {len(seats)} were named, for {size} seats.")
+    candidates = []
+    if size > len(seats):
+        candidates = [persona_seat(name) for name in catalog.names("personas") if name not in taken]
+    if len(seats) + len(candidates) < size:
+        raise BadInput(f"There are too few personas for {size} seats; add your own files with --personas.")
+    return Cast(seats, candidates, size)
+
+
+def _give_part(part: str, name: str, seats: list[Seat], is_full: bool) -> None:
+    """A persona that is named only for its part is seated too, if there is room."""
+    by_name = {key: seat for seat in seats for key in (seat.group, seat.name.casefold())}
+    player = by_name.get(name.casefold()) or persona_seat(name)
+    player = by_name.get(player.group, player)
+    if player not in seats:
+        if is_full:
+            raise BadInput(f"The {part} {name!r} is not seated. Choose from {', '.join(s.group for s in seats)}.")
+        seats.append(player)
+    if player.part:
+        raise BadInput(f"{player.name} cannot be both {player.part} and {part}; name two personas.")
+    player.part = part

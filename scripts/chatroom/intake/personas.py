@@ -1,4 +1,4 @@
-"""Personas and modes: the shipped ones, and the user's own files."""
+"""Personas: the shipped ones, and the user's own files."""
 
 import os
 import re
@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import msgspec
-import yaml
 
 from chatroom.documents import read_text
 from chatroom.engine import catalog
-from chatroom.engine.records import Colleague, Mode, Persona, Seat
+from chatroom.engine.records import Colleague, Persona, Seat
 from chatroom.errors import BadInput
 from chatroom.masking import mask
+from chatroom.yaml_files import converted, parse_yaml
 
 T = TypeVar("T")
 Filled = Annotated[str, msgspec.Meta(pattern=r"\S")]
@@ -32,27 +32,13 @@ class PersonaFile(msgspec.Struct, forbid_unknown_fields=True):
     bridges: dict[str, Any] | None = None
 
 
-def _locate(name: str, kind: str) -> Path:
-    shipped = catalog.names(f"{kind}s")
+def _locate(name: str) -> Path:
+    shipped = catalog.names("personas")
     if name.lower() in shipped:
-        return catalog.PROMPTS / f"{kind}s" / f"{name.lower()}.yaml"
+        return catalog.PROMPTS / "personas" / f"{name.lower()}.yaml"
     if os.path.isfile(path := os.path.expanduser(name)):
         return Path(path)
-    raise BadInput(f"Unknown {kind} {name!r}. Use one of {', '.join(shipped)}, or the path of a {kind} file.")
-
-
-def _yaml(text: str, path: Path) -> Any:
-    try:
-        return yaml.safe_load(text)
-    except (yaml.YAMLError, ValueError) as error:
-        raise BadInput(f"{path} is not valid YAML: {error}".replace('in "<unicode string>", ', "at ")) from error
-
-
-def _checked(fields: Any, kind: type[T], path: Path, field: str = "") -> T:
-    try:
-        return msgspec.convert(fields, kind, strict=False)
-    except msgspec.ValidationError as error:
-        raise BadInput(f"{path}: {field}{str(error).replace('$.', '')}.") from error
+    raise BadInput(f"Unknown persona {name!r}. Use one of {', '.join(shipped)}, or the path of a persona file.")
 
 
 def _listed(value: list[T] | str | None) -> list[T | str]:
@@ -62,9 +48,9 @@ def _listed(value: list[T] | str | None) -> list[T | str]:
 def _read(path: Path) -> PersonaFile:
     text = mask(read_text(path))[0].strip()
     if path.suffix.lower() in (".yaml", ".yml"):
-        fields = _yaml(text, path)
+        fields = parse_yaml(text, path)
         lowered = {str(key).lower(): value for key, value in fields.items()} if isinstance(fields, dict) else fields
-        return _checked(lowered, PersonaFile, path)
+        return converted(lowered, PersonaFile, path)
     agent = re.match(r"---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)(.*)", text, re.S)
     if not agent:
         raise BadInput(f"{path}: an agent file starts with front matter between two --- lines, with a `name` field.")
@@ -85,13 +71,13 @@ def _colleague(entry: str | Colleague) -> Colleague:
 
 
 def persona_seat(name: str) -> Seat:
-    path = _locate(name, "persona")
+    path = _locate(name)
     file = _read(path)
     bridges = {}
     for bridge, weight in (file.bridges or {}).items():
         if bridge.title() not in catalog.data("bridges"):
             raise BadInput(f"{path}: bridges.{bridge} is not one of {', '.join(catalog.data('bridges'))}.")
-        bridges[bridge.title()] = _checked(weight, float, path, f"bridges.{bridge}: ")
+        bridges[bridge.title()] = converted(weight, float, path, f"bridges.{bridge}: ")
         if not 0 <= bridges[bridge.title()] <= 1:
             raise BadInput(f"{path}: bridges.{bridge} must be from 0 to 1.")
     # The id names a folder, so it keeps only word characters.
@@ -105,32 +91,3 @@ def persona_seat(name: str) -> Seat:
         bridges=bridges,
     )
     return Seat(" ".join(file.role.split()), file.lens.strip(), " ".join(file.name.split()), persona, persona.id)
-
-
-def load_mode(name: str) -> Mode:
-    """A mode is NAME.yaml and the template NAME.j2 beside it. The debate keeps a copy of both."""
-    from jinja2 import TemplateError
-
-    from chatroom.engine.templates import from_source
-
-    path = _locate(name, "mode")
-    fields = _checked(_yaml(read_text(path), path), dict[str, Any], path)
-    mode = _checked({**fields, "name": path.stem, "template": read_text(path.with_suffix(".j2"))}, Mode, path)
-    parts = [part.name for part in mode.parts]
-    speaking = [part for step in mode.steps for part in step.parts]
-    open_steps = sum(not step.parts for step in mode.steps)
-    for form in (form for step in mode.steps for form in (step.first, step.later or step.first)):
-        if form not in catalog.data("forms"):
-            raise BadInput(f"{path}: steps names the form {form!r}, which forms.yaml does not have.")
-    if len(set(speaking)) < len(speaking) or set(speaking) - set(parts) or open_steps > 1:
-        raise BadInput(f"{path}: steps may name each of the mode's parts once, and only one step may name none.")
-    if not open_steps and len(speaking) < mode.seats.most:
-        raise BadInput(f"{path}: steps leaves some seats with no turn; add a step that names no parts.")
-    if not len(parts) <= mode.seats.least <= mode.seats.usual <= mode.seats.most:
-        raise BadInput(f"{path}: seats needs least <= usual <= most, and a seat for every part.")
-    try:
-        for part, number in ((part, number) for part in [*parts, ""] for number in (1, 2)):
-            from_source(mode.template).render(seat=Seat("", "", part=part), round=number, options={"A": "", "B": ""})
-    except TemplateError as error:
-        raise BadInput(f"{path.with_suffix('.j2')}: {error}.") from error
-    return mode

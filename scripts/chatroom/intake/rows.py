@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from chatroom.documents import MOST_BYTES, read_text
-from chatroom.engine.votes import lettered
+from chatroom.engine.state import lettered
 from chatroom.errors import BadInput
 
 _COLUMNS = ("question", "context", "options", "answer")

@@ -9,9 +9,10 @@ from contextlib import closing
 from pathlib import Path
 
 from chatroom.engine.catalog import CJK
-from chatroom.engine.lookups import HITS_PER_SOURCE
 from chatroom.engine.records import Document, Hit
-from chatroom.store import Store, private_folder, read
+from chatroom.engine.stages.look_up import HITS_PER_SOURCE
+from chatroom.files import private_folder, read
+from chatroom.store import Store
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS indexed (shelf, name, first, last, PRIMARY KEY (shelf, name));

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from chatroom.documents import MOST_BYTES, read_bytes, sections
-from chatroom.engine.lookups import LONGEST_PASSAGE
 from chatroom.engine.records import Document, Passage
+from chatroom.engine.stages.look_up import LONGEST_PASSAGE
 from chatroom.errors import BadInput
+from chatroom.files import as_json, private_folder, read, write
 from chatroom.lookups import index
 from chatroom.masking import is_secret, mask
-from chatroom.store import Store, as_json, private_folder, read, write
+from chatroom.store import Store
 
 
 def _passages(text: str) -> Iterator[str]:

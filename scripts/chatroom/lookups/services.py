@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from chatroom.documents import without_tags
-from chatroom.engine.lookups import HITS_PER_SOURCE
 from chatroom.engine.records import Hit
+from chatroom.engine.stages.look_up import HITS_PER_SOURCE
 
 TIMEOUT_SECONDS = 20.0
 

@@ -12,7 +12,7 @@ from chatroom.engine import cost
 from chatroom.engine.models import Model
 from chatroom.engine.prompts import Prompt
 from chatroom.engine.records import Charge
-from chatroom.engine.state import Debate, Task
+from chatroom.engine.state import Debate, State, Task
 from chatroom.store import Folder
 
 _TURN_BYTES = 2500  # room kept for each turn that the synthesis will read, and for its instructions
@@ -30,38 +30,45 @@ def call_price(debate: Debate, model: Model, prompt: Prompt) -> Callable[[int], 
 
 def synthesis_price(debate: Debate, prompt: Prompt) -> float:
     """The worst case of a synthesis after the round that this prompt belongs to."""
-    chair = debate.config.models[0]
-    tokens = cost.most_prompt_tokens(debate, chair, prompt.shared_bytes, (debate.config.agents + 1) * _TURN_BYTES)
-    return cost.worst_case(chair, tokens, cost.FEWEST_REPLY_TOKENS)
+    writer = debate.config.models[0]
+    tokens = cost.most_prompt_tokens(debate, writer, prompt.shared_bytes, (debate.config.agents + 1) * _TURN_BYTES)
+    return cost.worst_case(writer, tokens, cost.FEWEST_REPLY_TOKENS)
 
 
 def kept_for_synthesis(debate: Debate, task: Task, prompt: Prompt) -> float:
     """What a call must leave, beyond its own hold for a cache miss, which nearly always comes back."""
-    if task.kind == "synthesis" or not debate.replies:
+    if task.is_closing or not debate.replies:
         return 0
-    return max(synthesis_price(debate, prompt) - 0.9 * call_price(debate, task.model, prompt)(0), 0)
+    own_hold = call_price(debate, task.model, prompt)(0)
+    return max(synthesis_price(debate, prompt) - 0.9 * own_hold, 0)
 
 
-def round_price(debate: Debate, number: int) -> float:
-    """What a round like this one costs with the context cached."""
-    models = {model.name: model for model in debate.config.models}
+def last_round_price(state: State) -> float:
+    """What a round like the last one costs, with the context cached."""
+    number = len(state.played)
     total = 0.0
-    for key, reply in debate.replies.items():
-        if key.startswith(f"r{number}.") and (usage := reply.usage) and reply.model in models:
-            if number == 1:
-                usage = replace(usage, cache_write=0, cache_read=usage.cache_read + usage.cache_write)
-            total += cost.cost(models[reply.model], usage) or 0
+    for task, reply in state.answered:
+        usage = reply.usage
+        if task.round != number or not usage:
+            continue
+        if number == 1:
+            usage = replace(usage, cache_write=0, cache_read=usage.cache_read + usage.cache_write)
+        total += cost.cost(task.model, usage) or 0
     return total
 
 
 @dataclass
 class Hold:
+    """Money set aside for one call."""
+
+    folder: Folder
+    debate: Debate
     call: str
     usd: float
     reply_tokens: int
 
 
-class Purse:
+class Budget:
     def __init__(self, cap: float | None, spent: float) -> None:
         self.cap = math.inf if cap is None else cap
         self.spent = spent
@@ -72,26 +79,43 @@ class Purse:
     def room(self) -> float:
         return self.cap - self.spent - sum(self.holds.values())
 
-    async def hold(self, folder: Folder, debate: Debate, model: Model, prompt: Prompt, most: int, keep: float) -> Hold:
+    async def hold(self, folder: Folder, debate: Debate, task: Task, prompt: Prompt) -> Hold:
         """Waits while other calls hold the money. Alone, it shortens the reply's allowance before it gives up."""
-        while (price := call_price(debate, model, prompt))(most) > max(self.room - keep, 0):
+        reply_tokens = prompt.most_reply_tokens
+        while True:
+            price = call_price(debate, task.model, prompt)
+            room = max(self.room - kept_for_synthesis(debate, task, prompt), 0)
+            if price(reply_tokens) <= room:
+                break
             if not self.holds:
-                per_token = price(1) - price(0)
-                most = math.floor((self.room - keep - price(0)) / per_token) if per_token else 0
-                if most < cost.FEWEST_REPLY_TOKENS:
-                    raise OverBudget
+                reply_tokens = _affordable_tokens(price, room)
                 break
             self.released.clear()
             await self.released.wait()
-        hold = Hold(secrets.token_hex(6), price(most), most)
+        hold = Hold(folder, debate, secrets.token_hex(6), price(reply_tokens), reply_tokens)
         if hold.usd:
             folder.charge(debate, Charge(hold.call, 0, hold.usd))
             self.holds[hold.call] = hold.usd
         return hold
 
-    def settle(self, folder: Folder, debate: Debate, hold: Hold, stored: float = 0, lost: float | None = None) -> None:
-        """`stored` is the cost of a reply on disk. `lost` is what a failed call is known to have cost at least."""
+    def release(self, hold: Hold, paid: float = 0) -> None:
+        """The call cost nothing, or its stored reply accounts for what was `paid`."""
+        self._settle(hold, paid, Charge(hold.call, 0, 0))
+
+    def forfeit(self, hold: Hold, known: float) -> None:
+        """Nobody can tell what the call cost beyond the `known` part, so it counts at its worst case."""
+        self._settle(hold, hold.usd, Charge(hold.call, known, hold.usd))
+
+    def _settle(self, hold: Hold, usd: float, charge: Charge) -> None:
         if self.holds.pop(hold.call, None) is not None:
-            self.spent += stored if lost is None else hold.usd
+            self.spent += usd
             self.released.set()
-            folder.charge(debate, Charge(hold.call, lost or 0, 0 if lost is None else hold.usd))
+            hold.folder.charge(hold.debate, charge)
+
+
+def _affordable_tokens(price: Callable[[int], float], room: float) -> int:
+    per_token = price(1) - price(0)
+    tokens = math.floor((room - price(0)) / per_token) if per_token else 0
+    if tokens < cost.FEWEST_REPLY_TOKENS:
+        raise OverBudget
+    return tokens

@@ -20,9 +20,11 @@ from chatroom.engine.records import Charge, Reply
 from chatroom.engine.replay import replay
 from chatroom.engine.stored import Stored
 from chatroom.errors import Paused
+from chatroom.files import as_json, read, write
 from chatroom.runner import calls
 from chatroom.runner.budget import call_price
-from chatroom.store import Folder, Store, as_json, read, write
+from chatroom.runner.replies import keep
+from chatroom.store import Folder, Store
 
 MOST_REQUESTS = 20_000
 MOST_BYTES = 50_000_000  # the API takes 256 MB, but a wave is held in memory
@@ -102,7 +104,7 @@ class Waves:
             # Calls in a batch run in any order, so a cache write would often go unread.
             due = [(task, replace(prompts.build(state, task), cached_blocks=0)) for task in state.due]
             prices = {task.key: call_price(state.debate, task.model, prompt) for task, prompt in due}
-            most = max((cost.most_reply_tokens(prompt) for _, prompt in due), default=0)
+            most = max((prompt.most_reply_tokens for _, prompt in due), default=0)
             while True:
                 held = {key: price(most) * cost.BATCH_DISCOUNT for key, price in prices.items()}
                 # With the last of the money, shorter replies are better than none.
@@ -151,9 +153,9 @@ class Waves:
             for task in (task for task in replay(debate).due if task.key in held):
                 result = results.get(wave.custom_id(debate_id, task.key))
                 if isinstance(result, Reply):
-                    calls.priced(result, task)
+                    calls.price(result, task.model)
                     result.cost_usd = result.cost_usd and result.cost_usd * cost.BATCH_DISCOUNT
-                    folder.put(debate, result)
+                    keep(folder, debate, task, result)
                     continue
                 if not result:
                     folder.charge(debate, Charge(wave.custom_id(debate_id, task.key), 0, held[task.key]))

@@ -4,11 +4,11 @@ from msgspec import Struct
 
 from chatroom.engine import rules, scoring
 from chatroom.engine.citations import Evidence
-from chatroom.engine.moderator import model_of
-from chatroom.engine.state import State, Turn
+from chatroom.engine.records import Seat
+from chatroom.engine.state import Round, State, Turn, lettered
 from chatroom.engine.stored import Stored
-from chatroom.engine.synthesis import Item, checked
-from chatroom.engine.votes import lettered
+
+_CHECKED_BY_CODE = ("FOR", "UNANIMOUS")
 
 
 class Agent(Struct):
@@ -29,12 +29,19 @@ class Entry(Struct):
     excluded: str | None = None
     filed: bool = False
     bridges: list[str] = []
+    condition: str = ""
+    model: str = ""
 
 
 class ChatRound(Struct):
     round: int
     entries: list[Entry]
     complete: bool = True
+
+
+class Item(Struct):
+    text: str
+    verified: bool  # whatever it cites checks out
 
 
 class Chat(Stored):
@@ -53,6 +60,7 @@ class Chat(Stored):
     stop_reason: str | None
     cost_usd: float | None
     recommendation: str | None
+    departs_from_vote: bool
     synthesis: dict[str, list[Item]]
     parent: str | None
     verdict: str | None
@@ -71,56 +79,82 @@ class Summary(Stored):
     replies: int
 
 
-def _entry(turn: Turn) -> Entry:
-    seat, text = turn.seat, turn.answer.reply.text
-    return Entry(
-        seat.name,
-        seat.role,
-        text,
-        turn.id,
-        turn.option,
-        turn.confidence,
-        turn.excluded,
-        turn.filed,
-        scoring.bridges(turn),
-    )
+def _final_tally(state: State) -> rules.Tally | None:
+    return rules.tally(state) if state.played and state.stop_reason else None
 
 
 def summary(state: State) -> Summary:
-    config, debate = state.config, state.debate
-    outcome = rules.tally(state.played[-1], config).outcome if state.played and state.stop_reason else None
-    question = config.question[:300]
+    config, tally = state.config, _final_tally(state)
     return Summary(
-        config.id, config.created, question, outcome, state.stop_reason, debate.cost, state.done, len(debate.replies)
+        id=config.id,
+        created=config.created,
+        question=config.question[:300],
+        outcome=tally.outcome if tally else None,
+        stop_reason=state.stop_reason,
+        cost_usd=state.debate.cost,
+        done=state.done,
+        replies=len(state.debate.replies),
     )
 
 
 def chat(state: State) -> Chat:
-    config, synthesis = state.config, checked(state, Evidence(state))
-    outcome = summary(state).outcome
+    config, tally, synthesis = state.config, _final_tally(state), state.synthesis
+    parts = _synthesis_parts(state)
+    labelled = [f"{label}: {synthesis.text(label)}" for label in parts if synthesis]
     return Chat(
         problem=config.question,
         context="\n\n".join(f"# {file.name}\n{file.text}" for file in state.debate.context.files),
-        agents=[
-            Agent(seat.name, seat.role, seat.framing, model_of(seat, config).name, seat.part) for seat in state.seats
-        ],
+        agents=[_agent(state, seat) for seat in state.seats],
         rounds=[
             ChatRound(each.number, [*map(_entry, each.turns)], each.complete) for each in state.rounds if each.turns
         ],
-        final_output="\n\n".join(f"{label}: {synthesis.text(label)}" for label in synthesis.parts)
-        if synthesis
-        else None,
+        final_output="\n\n".join(labelled) or None,
         id=config.id,
         created=config.created,
         mode=config.mode.name,
         done=state.done,
         options=lettered(state.options),
-        outcome=outcome,
-        option=rules.tally(state.played[-1], config).option if outcome else None,
+        outcome=tally.outcome if tally else None,
+        option=tally.option if tally else None,
         stop_reason=state.stop_reason,
         cost_usd=state.debate.cost,
         recommendation=synthesis.text("RECOMMENDATION", "CONCLUSION") if synthesis else None,
-        synthesis=synthesis.parts if synthesis else {},
+        departs_from_vote=synthesis is not None and "FOR" in synthesis.reading.disputed,
+        synthesis=parts,
         parent=config.parent.id if config.parent else None,
         verdict=rules.verdict(state),
     )
+
+
+def _agent(state: State, seat: Seat) -> Agent:
+    return Agent(seat.name, seat.role, seat.framing, ", ".join(state.models_heard_from(seat)), seat.part)
+
+
+def _round(played: Round) -> ChatRound:
+    return ChatRound(played.number, [_entry(turn) for turn in played.turns], played.complete)
+
+
+def _entry(turn: Turn) -> Entry:
+    return Entry(
+        agent=turn.seat.name,
+        role=turn.seat.role,
+        response=turn.answer.raw,
+        id=turn.id,
+        option=turn.option,
+        confidence=turn.confidence,
+        excluded=turn.excluded,
+        filed=turn.filed,
+        bridges=scoring.bridges(turn),
+        condition=turn.condition,
+        model=turn.answer.reply.model,
+    )
+
+
+def _synthesis_parts(state: State) -> dict[str, list[Item]]:
+    evidence = Evidence(state)
+    fields = state.synthesis.reading.fields if state.synthesis else {}
+    parts = {}
+    for label, items in fields.items():
+        if items and label not in _CHECKED_BY_CODE:
+            parts[label] = [Item(text, not any(each.flaw for each in evidence.check(text))) for text in items]
+    return parts

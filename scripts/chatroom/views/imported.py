@@ -8,10 +8,10 @@ import msgspec
 
 from chatroom.documents import read_text
 from chatroom.engine import rules
-from chatroom.engine.votes import NEW
+from chatroom.engine.state import NEW
 from chatroom.errors import BadInput
 from chatroom.views.chat import Agent, ChatRound
-from chatroom.views.pages import as_markdown
+from chatroom.views.layout import other_markdown
 
 
 class BasicChat(msgspec.Struct):
@@ -53,4 +53,4 @@ def report(chat: BasicChat) -> str:
     final_output = (
         json.dumps(written, indent=2, ensure_ascii=False) if written and not isinstance(written, str) else written
     )
-    return as_markdown("imported.md.j2", "en", chat=chat, finding=finding(chat), final_output=final_output)
+    return other_markdown("imported.md.j2", chat=chat, finding=finding(chat), final_output=final_output)

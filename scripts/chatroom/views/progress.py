@@ -1,37 +1,40 @@
 """Progress on standard error: a live view of the seats on a terminal, plain lines elsewhere."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Self
 
 from chatroom.engine import scoring
-from chatroom.engine.state import State, Turn
-from chatroom.engine.votes import lettered
+from chatroom.engine.state import Round, State, Task, Turn, lettered
 from chatroom.views.text import dollars, one_line
 
 if TYPE_CHECKING:
     from rich.live import Live
+    from rich.table import Table
 
 
 def standing(state: State) -> str:
-    config = state.config
+    if not state.stop_reason:
+        return f"round {len(state.rounds)} of {state.config.rounds}" if state.rounds else "setting up"
+    doing = "paused"
     if state.done:
-        return f"finished after round {len(state.played)} ({state.stop_reason})"
-    if state.stop_reason:
-        return f"{'summing up' if state.due else 'paused'} after round {len(state.played)} ({state.stop_reason})"
-    return f"round {len(state.rounds)} of {config.rounds}" if state.rounds else "setting up"
+        doing = "finished"
+    elif state.due:
+        doing = "summing up"
+    return f"{doing} after round {len(state.played)} ({state.stop_reason})"
 
 
 def spend(state: State) -> str:
-    budget = state.config.budget
-    return f"cost {dollars(state.debate.cost)}" + (f" of ${budget:g}" if budget and state.debate.cost else "")
+    cost, budget = state.debate.cost, state.config.budget
+    return f"cost {dollars(cost)} of ${budget:g}" if cost and budget else f"cost {dollars(cost)}"
 
 
 def vote(state: State, turn: Turn) -> str:
     if turn.excluded:
         return f"excluded ({turn.excluded})"
     option = lettered(state.options).get(turn.option or "", turn.option or "")
-    return f"{one_line(option, 50)} {turn.confidence or 0:g}/10".strip()
+    confidence = f"{turn.confidence:g}/10" if turn.confidence else ""
+    return f"{one_line(option, 50)} {confidence}".strip()
 
 
 def latest_turns(state: State) -> dict[str, Turn]:
@@ -43,24 +46,29 @@ def _events(state: State) -> Iterator[tuple[str, str]]:
     config = state.config
     yield "id", f"{config.id} ({config.mode.name}): {one_line(config.question, 150)}"
     if state.seats:
-        yield "seats", "Seats: " + ", ".join(f"{seat.name} ({seat.part or seat.role})" for seat in state.seats)
+        yield "seats", "Seats: " + ", ".join(seat.title for seat in state.seats)
     if state.options:
-        listed = ", ".join(f"{letter}. {text}" for letter, text in lettered(state.options).items())
+        listed = "; ".join(state.options)
         yield listed, f"Options: {listed}"
-    turns = state.turns
     for played in state.rounds[-2:]:
-        yield str(played.number), f"Round {played.number} of {config.rounds}"
-        for lookup in state.lookups:
-            if (task := lookup.task).round == played.number and task.seat:
-                result = lookup.error or f"{len(lookup.findings)} found"
-                yield task.key, f"  {task.seat.name} looked up {task.source}: {one_line(task.query, 70)} ({result})"
-        for turn in played.turns:
-            position = one_line(turn.answer.text("POSITION"), 110)
-            yield turn.answer.reply.task, f"  {turn.id} {turn.seat.name}: {vote(state, turn)}. {position}"
-            if conceded := scoring.concession(turn, turns):
-                yield f"{turn.id} concedes", f"    concedes to {conceded.to}: {one_line(conceded.what, 110)}"
-    if any(task.kind == "synthesis" for task in state.due):
-        yield "synthesis", "Writing the synthesis"
+        yield from _round_events(state, played)
+    if any(task.is_closing for task in state.due):
+        yield "synthesis", "Writing the answer"
+
+
+def _round_events(state: State, played: Round) -> Iterator[tuple[str, str]]:
+    yield str(played.number), f"Round {played.number} of {state.config.rounds}"
+    for lookup in state.lookups:
+        task = lookup.task
+        if task.round == played.number:
+            result = lookup.error or f"{len(lookup.results)} found"
+            yield task.key, f"  {lookup.seat.title} looked up {task.source}: {one_line(task.query, 70)} ({result})"
+    turns = state.turns
+    for turn in played.turns:
+        position = one_line(turn.answer.text("POSITION"), 110)
+        yield turn.answer.reply.task, f"  {turn.id} {turn.seat.title}: {vote(state, turn)}. {position}"
+        if conceded := scoring.concession(turn, turns):
+            yield f"{turn.id} concedes", f"    concedes to {conceded.to}: {one_line(conceded.what, 110)}"
 
 
 class Progress:
@@ -81,14 +89,24 @@ class Progress:
     def update(self, state: State, working: list[str]) -> None:
         pass
 
+    def listen(self, task: Task) -> Callable[[str], None]:
+        """What to call with each piece of one attempt's reply."""
+        return lambda piece: None
+
     def ask(self, question: str) -> str:
         return ""
 
 
 class TerminalProgress(Progress):
-    def __init__(self) -> None:
+    def __init__(self, streams_answer: bool = False) -> None:
         self.shown: set[str] = set()
         self.live: Live | None = None
+        self.state: State | None = None
+        self.stream = None
+        if streams_answer:
+            from chatroom.views.streaming import AnswerStream
+
+            self.stream = AnswerStream()
 
     def __enter__(self) -> Self:
         if sys.stderr.isatty():
@@ -105,31 +123,32 @@ class TerminalProgress(Progress):
             self.live = None
 
     def note(self, message: str) -> None:
-        line = " " * (len(message) - len(message.lstrip(" "))) + one_line(message)
+        indent = len(message) - len(message.lstrip(" "))
+        line = " " * indent + one_line(message)
         if self.live:
             self.live.console.print(line, markup=False, emoji=False, highlight=False)
         else:
             print(line, file=sys.stderr, flush=True)
 
     def update(self, state: State, working: list[str]) -> None:
+        self.state = state
         for key, line in _events(state):
             if key not in self.shown:
                 self.shown.add(key)
                 self.note(line)
         if self.live:
-            from rich.spinner import Spinner
-            from rich.table import Table
-            from rich.text import Text
+            self.live.update(_seat_table(state, working))
 
-            table = Table.grid(padding=(0, 2))
-            table.add_row(Spinner("dots"), Text(f"{standing(state)}, {spend(state)}", style="bold"))
-            busy = {task.seat.letter for task in state.due if task.seat and task.key in working}
-            latest = latest_turns(state)
-            for seat in state.seats:
-                said = vote(state, latest[seat.letter]) if seat.letter in latest else ""
-                name = Text(one_line(f"{seat.name}, {seat.role}", 40))
-                table.add_row(Spinner("dots") if seat.letter in busy else "✓", name, Text(said))
-            self.live.update(table)
+    def listen(self, task: Task) -> Callable[[str], None]:
+        pieces: list[str] = []
+
+        def show(piece: str) -> None:
+            pieces.append(piece)
+            if self.stream and self.state and (text := self.stream.so_far(self.state, task, "".join(pieces))):
+                self.close()
+                self.stream.show(text)
+
+        return show if task.is_closing else super().listen(task)
 
     def ask(self, question: str) -> str:
         if not (sys.stdin.isatty() and self.live):
@@ -139,3 +158,19 @@ class TerminalProgress(Progress):
         answer = sys.stdin.readline().strip()
         self.__enter__()
         return answer
+
+
+def _seat_table(state: State, working: list[str]) -> "Table":
+    from rich.spinner import Spinner
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table.grid(padding=(0, 2))
+    table.add_row(Spinner("dots"), Text(f"{standing(state)}, {spend(state)}", style="bold"))
+    busy = {task.seat.letter for task in state.due if task.seat and task.key in working}
+    latest = latest_turns(state)
+    for seat in state.seats:
+        mark = Spinner("dots") if seat.letter in busy else "✓"
+        said = vote(state, latest[seat.letter]) if seat.letter in latest else ""
+        table.add_row(mark, Text(one_line(seat.title, 40)), Text(said))
+    return table

@@ -8,51 +8,46 @@ from pathlib import Path
 from chatroom.engine.replay import replay
 from chatroom.engine.state import State
 from chatroom.errors import BadInput
-from chatroom.store import Folder, as_json, locked, private_folder, read, write
+from chatroom.files import as_json, locked, private_folder, read, write
+from chatroom.store import Folder
 from chatroom.views.chat import Summary, chat, summary
-
-
-def report_path(folder: Folder) -> Path:
-    return folder.path / ("chatroom_report.md" if folder.id.startswith("chat") else "synthesis.md")
 
 
 def publish_chat(folder: Folder, state: State) -> None:
     """Mid-debate, only `chat.json` is kept current. A report from an earlier pause would now be wrong."""
-    for stale in (
-        folder.path / "summary.json",
-        report_path(folder),
-        folder.path / "report.html",
-        folder.path / "transcript.md",
-    ):
-        stale.unlink(missing_ok=True)
-    _write_chat(folder, state, None)
+    if not state.done:
+        for stale in ("summary.json", folder.report_path.name, "report.html", "transcript.md"):
+            (folder.path / stale).unlink(missing_ok=True)
+        _write_chat(folder, state, None)
 
 
 def publish(folder: Folder, state: State) -> None:
-    from chatroom.views import dossier, pages
+    from chatroom.views import layout, page
+    from chatroom.views.memory import memory
+    from chatroom.views.persona_files import persona_files
     from chatroom.views.report import Report
 
-    report, mirrored = Report(state), None
-    files = {"transcript.md": pages.transcript_markdown(report).encode()}
+    report = Report(state)
+    files = dict(persona_files(report))
+    files["transcript.md"] = layout.transcript_markdown(report).encode()
+    mirrored = None
     if state.played:
-        files[report_path(folder).name] = pages.report_markdown(report).encode()
-        files["report.html"] = pages.report_html(report).encode()
-        mirrored = pages.report_markdown(report, f"../debates/{folder.id}/transcript.md").encode()
-    if state.config.mode.style == "argue":
-        files |= dossier.persona_files(report)
-        for seat in state.seats:
-            for name in ("research", "colleague_consults", "arguments"):
-                (folder.path / seat.group / name).mkdir(parents=True, exist_ok=True)
+        files[folder.report_path.name] = layout.report_markdown(report).encode()
+        files["report.html"] = page.report_html(report).encode()
+        mirrored = layout.report_markdown(report, f"../debates/{folder.id}/transcript.md").encode()
     if state.done:
-        files["memory.json"] = as_json(dossier.memory(report))
+        files["memory.json"] = as_json(memory(report))
     for name, content in files.items():
         write(folder.path / name, content)
+    for seat in state.seats:
+        for name in ("research", "colleague_consults", "arguments") if seat.persona else ():
+            (folder.path / seat.group / name).mkdir(parents=True, exist_ok=True)
     _write_chat(folder, state, mirrored)
     write(folder.path / "summary.json", as_json(summary(state)))  # last, since it says that the rest is current
 
 
-def publish_if_changed(folder: Folder, state: State) -> None:
-    if state.due:
+def publish_if_changed(folder: Folder, state: State, is_paused: bool = False) -> None:
+    if state.due and not is_paused:
         publish_chat(folder, state)
     elif _stored_summary(folder) != summary(state):
         publish(folder, state)

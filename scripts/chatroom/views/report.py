@@ -1,87 +1,177 @@
-"""What a report says, as plain text in the debate's language. Templates only lay it out."""
+"""What a report says. Code writes every statement of who holds what, and templates only lay it out."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
-from chatroom.engine import rules, scoring
-from chatroom.engine.catalog import languages
-from chatroom.engine.citations import Evidence
-from chatroom.engine.moderator import model_of
-from chatroom.engine.parse import turn_ids
+from chatroom.engine import probes, rules, scoring
+from chatroom.engine.citations import Citation, Evidence
+from chatroom.engine.places import Place
 from chatroom.engine.records import Seat
-from chatroom.engine.state import Round, State, Turn
-from chatroom.engine.synthesis import checked
-from chatroom.engine.votes import NEW, lettered
+from chatroom.engine.state import NEW, Round, State, Turn, lettered
+from chatroom.views.notes import Note, notes
 from chatroom.views.text import dollars, one_line
+from chatroom.views.wording import term, words
 
-
-def wording(language: str, key: str) -> str:
-    return str(languages().get(language, languages()["en"])["words"][key])
+MOST_NAMED = 6
+_IDS = rf"(?:[\[(]?{rules.TURN_ID.pattern}[\])]?[,;]? ?){{1,20}}"
+_LEADING_IDS = re.compile(rf"^(?:{_IDS}(?<=[\])] )|{_IDS}(?:[:—–-] ?|$))")
+_TRAILING_IDS = re.compile(rf" ?(?=[\[(]){_IDS}(?=[.。]?$)")
 
 
 @dataclass
-class Side:
-    name: str
-    minority: bool
+class Point:
+    """A bullet of the synthesis, with the turns that it lists."""
+
+    text: str
     turns: list[Turn]
+    flaws: list[Citation]
+
+    @property
+    def by_seat(self) -> list[list[Turn]]:
+        grouped: dict[str, list[Turn]] = {}
+        for turn in self.turns:
+            grouped.setdefault(turn.seat.letter, []).append(turn)
+        return list(grouped.values())
 
 
 class Report:
     """Needs a finished round for everything but the wording of single turns."""
 
     def __init__(self, state: State) -> None:
-        self.state, self.config = state, state.config
+        self.state = state
+        self.config = state.config
         self.options = lettered(state.options)
         self.evidence = Evidence(state)
-        self.synthesis = checked(state, self.evidence)
         self.verdict = rules.verdict(state)
 
     def t(self, key: str, **values: object) -> str:
-        return wording(self.state.language, key).format(**values)
+        return words(self.state.language, key).format(**values)
 
-    @cached_property
-    def tally(self) -> rules.Tally:
-        return rules.tally(self.state.played[-1], self.config)
+    def term(self, english: str) -> str:
+        return term(self.state.language, english)
+
+    def listed(self, names: list[str]) -> str:
+        shown = ", ".join(names[:MOST_NAMED])
+        return self.t("and_more", names=shown, count=len(names) - MOST_NAMED) if len(names) > MOST_NAMED else shown
+
+    # The question
+
+    @property
+    def title(self) -> str:
+        question = self.config.question
+        if "long_question" not in self.config.conditions:
+            return question
+        return one_line(self._said("TITLE") or question.partition("\n")[0], 100)
+
+    @property
+    def material(self) -> str:
+        return self.listed(list(dict.fromkeys(file.name for file in self.state.debate.context.files)))
+
+    @property
+    def assumption(self) -> str:
+        return "" if self.state.clarification else self.state.assumption
 
     @property
     def weak_model(self) -> str:
-        return next((model.name for model in self.config.models if model.weak), "")
+        spoke = {reply.model for _, reply in self.state.answered}
+        models = [*self.config.models, *self.state.debate.former_models]
+        return next((model.name for model in models if model.weak and model.name in spoke), "")
+
+    # The count
+
+    @cached_property
+    def tally(self) -> rules.Tally:
+        return rules.tally(self.state)
 
     @property
     def outcome(self) -> str:
-        option = f"“{self.options[self.tally.option]}”" if self.tally.option else ""
-        counts = {"seats": self.config.agents, "votes": self.tally.votes, "option": option}
-        return self.t(self.tally.outcome, **counts, gaps=len(self.gaps), questions=len(self._probes))
+        outcome = self.t(
+            self.tally.outcome,
+            seats=self.config.agents,
+            votes=self.tally.votes,
+            option=f"“{self.options.get(self.tally.option or '')}”",
+            gaps=sum(probe.is_gap for probe in self.probes),
+            questions=len(self.probes),
+        )
+        return self.t("conditionally" if self.conditional_turns else "plainly", outcome=outcome)
 
     @property
-    def caveats(self) -> str:
-        usable = len(self.state.played[-1].usable)
-        lines = [self.t("effective", usable=usable, seats=self.config.agents)] if usable < self.config.agents else []
-        if self.state.stop_reason == "stable" and self.sides:
-            lines.append(self.t("stable_split"))
-        return " ".join(lines)
+    def contest(self) -> str:
+        """Whether the seats agreed blind, came to agree, or still differ."""
+        final = self.state.played[-1].usable
+        sentences = []
+        if self.tally.outcome in ("consensus", "agreement"):
+            opening = {turn.option for turn in self.state.played[0].usable}
+            is_blind = opening == {self.tally.option} and len(self.config.mode.speaking_stages) == 1
+            levels = sorted({turn.confidence or 0 for turn in final})
+            spread = "–".join(dict.fromkeys(f"{level:g}" for level in (levels[0], levels[-1])))
+            sentences.append(self.t("blind" if is_blind else "later", confidence=f"{spread}/10"))
+        elif self.dissent:
+            sentences.append(self.t("still_differ" if self.tally.option else "judgement_call"))
+        if len(final) < self.config.agents:
+            sentences.append(self.t("effective", usable=len(final), seats=self.config.agents))
+        return " ".join(sentences)
+
+    @property
+    def conditional_turns(self) -> list[Turn]:
+        """The final votes for the leading option that came with a condition; with no leader, all such votes."""
+        conditional = [turn for turn in self.state.played[-1].usable if turn.condition]
+        return [turn for turn in conditional if self.tally.option in (None, turn.option)]
 
     @cached_property
-    def _models(self) -> list[str]:
-        return list(
-            dict.fromkeys(
-                turn.answer.reply.model or model_of(turn.seat, self.config).name
-                for turn in self.evidence.turns.values()
-            )
-        )
+    def dissent(self) -> list[Turn]:
+        """Every final position but the leading one. A dissenter whose last turn was lost is still heard."""
+        latest = {turn.seat.letter: turn for played in self.state.played for turn in played.usable}
+        return [turn for turn in latest.values() if turn.option and turn.option != self.tally.option]
+
+    # The synthesis
+
+    def _said(self, *labels: str) -> str:
+        return self.state.synthesis.text(*labels) if self.state.synthesis else ""
 
     @property
-    def facts(self) -> str:
-        return self.t(
-            "facts",
-            seats=self.config.agents,
-            rounds=len(self.state.played),
-            reason=self.t(self.state.stop_reason or "unfinished"),
-            date=self.config.created[:10],
-            models=", ".join(self._models),
-            cost=dollars(self.state.debate.cost, self.t("unknown")),
-        )
+    def recommendation(self) -> str:
+        return self._said("RECOMMENDATION", "CONCLUSION")
+
+    @property
+    def departs(self) -> str:
+        """What the writer recommends, if that is not the leading option."""
+        synthesis = self.state.synthesis
+        if not synthesis or "FOR" not in synthesis.reading.disputed:
+            return ""
+        return self.options.get(synthesis.choice("FOR") or "") or synthesis.reading.fields["FOR"][0]
+
+    @property
+    def claims_unanimity(self) -> bool:
+        return self.state.synthesis is not None and "UNANIMOUS" in self.state.synthesis.reading.disputed
+
+    def points(self, label: str) -> list[Point]:
+        items = self.state.synthesis.items(label) if self.state.synthesis else []
+        return [self._point(item) for item in items]
+
+    def _point(self, item: str) -> Point:
+        citations = self.evidence.check(item)
+        cited = dict.fromkeys(each.text for each in citations if each.kind == "turn" and not each.flaw)
+        flaws = [each for each in citations if each.flaw]
+        return Point(self.without_turn_ids(item), [self.evidence.turns[each] for each in cited], flaws)
+
+    def without_turn_ids(self, text: str) -> str:
+        """A list of turns at either end is shown as their holders' names instead."""
+        return _TRAILING_IDS.sub("", _LEADING_IDS.sub("", text)) or text
+
+    # The seats
+
+    def name(self, seat: Seat) -> str:
+        if seat.persona:
+            return seat.name
+        namesakes = [other for other in self.state.seats if other.role == seat.role]
+        number = f" {namesakes.index(seat) + 1}" if len(namesakes) > 1 else ""
+        return self.term(seat.role) + number
+
+    def full_name(self, seat: Seat) -> str:
+        name = f"{seat.name}, {self.term(seat.role)}" if seat.persona else self.name(seat)
+        return f"{name} ({self.term(seat.part)})" if seat.part else name
 
     def turn_of(self, seat: Seat, played: Round) -> Turn | None:
         return self.evidence.turns.get(f"r{played.number}.{seat.letter}")
@@ -89,168 +179,83 @@ class Report:
     def final_turn(self, seat: Seat) -> Turn | None:
         return self.turn_of(seat, self.state.played[-1])
 
-    def option_name(self, option: str | None) -> str:
-        return self.options.get(option or "") or (self.t("unlisted") if option == NEW else "–")
+    def vote(self, turn: Turn) -> str:
+        if turn.excluded:
+            return self.t("excluded", reason=self.term(turn.excluded))
+        if turn.option == NEW:
+            return self.t("unlisted")
+        name = self.options.get(turn.option or "", "")
+        return f"{name} ({self.t('filed')})" if turn.filed else name
 
-    def vote(self, turn: Turn | None) -> str:
-        if turn and turn.excluded:
-            return self.t("excluded", reason=turn.excluded)
-        return self.option_name(turn.option if turn else None) + (
-            f" ({self.t('filed')})" if turn and turn.filed else ""
-        )
+    def confidence(self, turn: Turn) -> str:
+        return f"{turn.confidence:g}/10" if turn.confidence else ""
 
-    def short_vote(self, turn: Turn | None) -> str:
-        if not turn or turn.excluded:
-            return "–"
-        return f"{turn.option or ''}{'†' * turn.filed} {turn.confidence or 0:g}/10"
-
-    def main_weight(self, seat: Seat) -> str:
-        weights = seat.persona.bridges if seat.persona else {}
-        return "{} {:g}".format(*max(weights.items(), key=lambda weight: weight[1])) if weights else "–"
-
-    def _flagged(self, turn: Turn, text: str) -> str:
-        doubtful = any(not each.verified and one_line(each.text) in text for each in self.evidence.of_turn(turn))
-        return one_line(text, 600) + f" ({self.t('unverified')})" * doubtful
-
-    def said(self, turn: Turn, *labels: str) -> str:
-        return self._flagged(turn, next(filter(None, map(turn.answer.text, labels)), ""))
+    def vote_and_confidence(self, turn: Turn | None) -> str:
+        return ", ".join(filter(None, (self.vote(turn), self.confidence(turn)))) if turn else "–"
 
     def belief(self, turn: Turn) -> str:
         """A seat with an assigned side argues its POSITION in role, so that is not what it believes."""
         if turn.seat.assigned:
-            return self.said(turn, "BELIEFS") or self.vote(turn)
-        return self.said(turn, "POSITION", "REFINED PROPOSAL", "PROPOSAL", "DISAGREEMENTS")
+            return turn.answer.text("BELIEFS") or self.vote(turn)
+        return turn.answer.text("POSITION", "REFINED PROPOSAL", "PROPOSAL", "DISAGREEMENTS")
 
-    def speakers(self, text: str) -> str:
-        rounds: dict[str, list[str]] = {}
-        for turn in (self.evidence.turns[each] for each in turn_ids(text)):
-            rounds.setdefault(turn.seat.name, []).append(str(turn.round))
-        return "; ".join(f"{name}, {self.t('round', number=', '.join(numbers))}" for name, numbers in rounds.items())
+    def flaws_in(self, turn: Turn, text: str) -> list[Citation]:
+        return [each for each in self.evidence.check(text, turn) if each.flaw]
+
+    # The record
 
     @cached_property
-    def sides(self) -> list[Side]:
-        """Every final position, smallest side first, unless all are the same."""
-        groups: dict[str, list[Turn]] = {}
-        # A dissenter whose last turn was lost is still heard.
-        for turn in {turn.seat.letter: turn for played in self.state.played for turn in played.usable}.values():
-            groups.setdefault(turn.id if turn.option == NEW else turn.option or "", []).append(turn)
-        leader = self.tally.option
-        sides = [
-            Side(self.option_name(turns[0].option), bool(leader) and key != leader, turns)
-            for key, turns in groups.items()
-        ]
-        return sorted(sides, key=lambda side: len(side.turns)) if len(sides) > 1 else []
+    def switches(self) -> list[rules.Switch]:
+        return rules.switches(self.state)
+
+    def reason_for(self, switch: rules.Switch) -> str:
+        """What the seat said had persuaded it, beyond naming the turn."""
+        reason = self.without_turn_ids(switch.after.answer.text("PERSUADED BY"))
+        return reason if re.search(r"\w", rules.TURN_ID.sub("", reason)) else ""
 
     @property
-    def changes(self) -> list[str]:
-        lines = []
-        if self.tally.outcome in ("consensus", "agreement") and not self.config.parent:
-            opening = {turn.option for turn in self.state.played[0].usable}
-            lines.append(self.t("blind" if opening == {self.tally.option} else "later"))
-        since_parent = self._since_parent()
-        lines += since_parent
-        switches = rules.switches(self.state)
-        for switch in switches:
-            before, after = switch.before, switch.after
-            names = {"before": self.option_name(before.option), "after": self.option_name(after.option)}
-            if switch.persuaded_by:
-                why = self.t("persuaded", turn=switch.persuaded_by.id)
-                reason = self.said(after, "PERSUADED BY")
-                why += f": {reason}" if len(reason) > 12 else ""
-            else:
-                why = self.t("refiled" if before.filed else "unexplained")
-            lines.append(f"{self.t('switch', agent=after.seat.name, turn=after.id, **names)} ({why})")
-        if not (switches or since_parent or self.config.mode.outcome):
-            lines.append(self.t("no_switch"))
-        if filed := [turn.id for turn in self.evidence.turns.values() if turn.filed]:
-            lines.append(f"† {self.t('filed')}: {', '.join(filed)}")
-        return lines
-
-    def _since_parent(self) -> list[str]:
+    def moved_since_parent(self) -> list[tuple[Turn, str]]:
+        """Opening turns that left the seat's vote in the earlier debate, each with that vote."""
         votes = self.config.parent.votes if self.config.parent else {}
-        return [
-            self.t("switch", agent=turn.seat.name, turn=turn.id, before=self.option_name(before), after=self.vote(turn))
-            for turn in self.state.played[0].usable
-            if (before := votes.get(turn.seat.letter)) and before != turn.option
-        ]
-
-    @property
-    def amendments(self) -> list[str]:
-        changes = ((turn, self.said(turn, "AMENDMENT")) for turn in self.state.played[-1].usable)
-        return [f"{self.t('amendment', agent=turn.seat.name, text=text)} {turn.id}" for turn, text in changes if text]
+        moved = []
+        for turn in self.state.played[0].usable:
+            before = votes.get(turn.seat.letter)
+            if before and before != turn.option:
+                moved.append((turn, self.options.get(before, self.t("unlisted"))))
+        return moved
 
     @cached_property
     def concessions(self) -> list[scoring.Concession]:
-        turns = self.evidence.turns
-        return [
-            replace(
-                each, what=self._flagged(turns[each.turn], each.what), why=self._flagged(turns[each.turn], each.why)
-            )
-            for each in scoring.concessions(self.state)
-        ]
+        return scoring.concessions(self.state)
 
     @cached_property
-    def _probes(self) -> list[scoring.Probe]:
-        return scoring.probes(self.state, self.evidence)
+    def probes(self) -> list[probes.Probe]:
+        return probes.probes(self.state, self.evidence)
+
+    @cached_property
+    def cited_places(self) -> list[Place]:
+        """The lines that the report itself cites, so that the reader can see what they say."""
+        texts = [self.state.synthesis.spoken] if self.state.synthesis else []
+        texts += [self.belief(turn) for turn in self.dissent]
+        texts += [turn.condition for turn in self.conditional_turns]
+        texts += [probe.answer for probe in self.probes]
+        texts += [turn.answer.spoken for turn in self.state.played[-1].usable]
+        places = {place.name: place for text in texts for place in self.evidence.places.cited_in(text) if place.lines}
+        return list(places.values())
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        return notes(self)
 
     @property
-    def gaps(self) -> list[scoring.Probe]:
-        return [probe for probe in self._probes if probe.mark not in ("quoted", "inferred")]
-
-    @property
-    def covered(self) -> list[scoring.Probe]:
-        return [probe for probe in self._probes if probe.mark in ("quoted", "inferred")]
-
-    @cached_property
-    def sources(self) -> list[str]:
-        cited = self.evidence.cited_findings
-        lines = [
-            " · ".join((each.id, each.source, each.hit.title, each.hit.address or self.t("opinion"))) for each in cited
-        ]
-        checked_lines = (each for turn in self.evidence.turns.values() for each in self.evidence.of_turn(turn))
-        if places := list(dict.fromkeys(each.text for each in checked_lines if each.kind == "line" and each.verified)):
-            lines.append(", ".join(sorted(places, key=lambda place: re.sub(r"\d+", lambda n: n[0].zfill(8), place))))
-        if uncited := len(self.evidence.findings) - len(cited):
-            lines.append(self.t("uncited", count=uncited))
-        return lines
-
-    @cached_property
-    def notes(self) -> list[str]:
-        state, lines = self.state, []
-        if state.assumption and not state.clarification:
-            lines.append(self.t("assumed", text=state.assumption))
-        for turn in self.evidence.turns.values():
-            if turn.excluded:
-                lines.append(f"{turn.seat.name} {turn.id}: {self.vote(turn)}")
-            elif doubtful := [one_line(each.text, 80) for each in self.evidence.of_turn(turn) if not each.verified]:
-                lines.append(f"{turn.seat.name} {turn.id}, {self.t('not_found')}: “{'”, “'.join(doubtful[:5])}”")
-        for each in (lookup for lookup in state.lookups if lookup.error and lookup.task.seat):
-            assert each.task.seat
-            lines.append(self.t("lookup_failed", source=each.task.source, agent=each.task.seat.name, error=each.error))
-        if self.synthesis and self.synthesis.dropped:
-            lines.append(self.t("dropped", count=self.synthesis.dropped))
-        if self.synthesis and self.synthesis.off_topic:
-            lines.append(self.t("left_out", turns=", ".join(self.synthesis.off_topic)))
-        if len(self._models) == len(set(self.config.models)) == 1:
-            lines.append(self.t("same_model"))
-        return list(dict.fromkeys(lines))
-
-    def digest(self) -> str:
-        """What the user is shown at the end: the outcome, what to do, and the sharpest disagreement."""
-        text = self.synthesis.text if self.synthesis else lambda *labels: ""
-        disputes = self.synthesis.parts.get("DISAGREEMENTS", []) if self.synthesis else []
-        dissent = [
-            f"{turn.seat.name} ({side.name}): {self.belief(turn)}" for side in self.sides[:1] for turn in side.turns
-        ]
-        sharpest = " ".join([*[each.text for each in disputes if each.verified][:1], *dissent[:1]]) or self.t(
-            "no_dissent"
+    def facts(self) -> str:
+        models = dict.fromkeys(name for seat in self.state.seats for name in self.state.models_heard_from(seat))
+        return self.t(
+            "facts",
+            seats=self.config.agents,
+            rounds=len(self.state.played),
+            reason=self.t(self.state.stop_reason or "unfinished"),
+            date=self.config.created[:10],
+            models=", ".join(models),
+            cost=dollars(self.state.debate.cost, self.t("unknown")),
         )
-        title = "recommended" if self.config.mode.style == "chatroom" else "conclusion"
-        paragraphs = [
-            self.weak_model and self.t("weak", model=self.weak_model),
-            " ".join((self.t(self.verdict) if self.verdict else "", self.outcome, self.caveats, text("SUMMARY"))),
-            f"{self.t(title)}: {text('RECOMMENDATION', 'CONCLUSION') or self.t('no_recommendation')}",
-            f"{self.t('gaps')}: {self.gaps[0].question}" if self.gaps else f"{self.t('sharpest')}: {sharpest}",
-            text("CRUX") and f"{self.t('crux')}: {text('CRUX')}",
-        ]
-        return "\n\n".join(one_line(paragraph) for paragraph in paragraphs if paragraph)

@@ -6,8 +6,7 @@ from dataclasses import astuple, dataclass, fields
 from math import sqrt
 
 from chatroom.engine import rules
-from chatroom.engine.state import State
-from chatroom.engine.votes import lettered
+from chatroom.engine.state import State, lettered
 from chatroom.views.chat import chat
 from chatroom.views.text import cell
 
@@ -32,34 +31,35 @@ class Result:
 
 def result(state: State, answer: str | None, failure: str) -> Result:
     options, record = lettered(state.options), chat(state)
+    opening_vote = rules.tally(state, state.played[0]).option if state.played else None
+    lone_vote = state.solo.choice("OPTION") if state.solo and not state.solo.problem else None
 
-    def name(letter: str | None) -> str:
-        return options.get(letter or "", "")
-
-    def spent(*prefixes: str) -> float | None:
-        replies = [
-            reply for key, reply in state.debate.replies.items() if key.startswith(prefixes) and "synthesis" not in key
-        ]
+    def spent_on(*kinds: str) -> float | None:
+        replies = [reply for task, reply in state.answered if task.kind in kinds and task.round <= 1]
         return None if record.cost_usd is None else round(sum(reply.cost_usd or 0 for reply in replies), 6)
 
     return Result(
         question=state.config.question,
-        status="done"
-        if state.done
-        else f"failed: {failure or state.stuck}"
-        if failure or state.stuck
-        else "unfinished",
+        status=_status(state, failure),
         outcome=record.outcome or "",
-        final_vote=name(record.option),
-        opening_vote=name(rules.tally(state.played[0], state.config).option) if state.played else "",
-        lone_agent=name(state.solo.option) if state.solo and not state.solo.problem else "",
-        answer=name(answer),
+        final_vote=options.get(record.option or "", ""),
+        opening_vote=options.get(opening_vote or "", ""),
+        lone_agent=options.get(lone_vote or "", ""),
+        answer=options.get(answer or "", ""),
         recommendation=record.recommendation or "",
         cost_usd=record.cost_usd,
-        lone_agent_usd=spent("solo"),
-        opening_vote_usd=spent("frame", "r1."),
+        lone_agent_usd=spent_on("solo"),
+        opening_vote_usd=spent_on("frame", "plan", "turn", "filing"),
         debate=state.config.id,
     )
+
+
+def _status(state: State, failure: str) -> str:
+    if state.done:
+        return "done"
+    if state.stuck and not failure:
+        failure = state.stuck.trouble
+    return f"failed: {failure}" if failure else "unfinished"
 
 
 def table(results: list[Result]) -> bytes:

@@ -1,0 +1,180 @@
+"""Splits a reply into its labelled fields, and a list into its items, keeping the text as written."""
+
+import json
+import re
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from chatroom.engine.catalog import data, languages
+from chatroom.engine.mode import Field
+
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})[^`]*$")
+_THINKING_TAG = re.compile(r"(^ {0,4}<(?:think|thinking|thought)>|</(?:think|thinking|thought)>)", re.M)
+_LABEL_DECORATION = re.compile(r"^[\s#*_`+•-]*(?:\d{1,2}[.)])?|[(（].*[)）]|[*_`#]+(?!\w)|^\W+")
+_ANOTHER_SPEAKER = re.compile(r"\W{0,8}(?:Agent [A-T]\b(?: ?\([^)]{1,60}\))?\W{0,4}(?::|$)|turn id=)")
+_LIST_MARKER = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])(?:\s+|$)")
+
+
+def without_thinking(text: str) -> str:
+    """Only thinking that opens the reply or a line counts, so that a reply may mention the tag."""
+    first, *rest = _THINKING_TAG.split(text)
+    kept = [first]
+    thinking = False
+    for index, (tag, following) in enumerate(zip(rest[::2], rest[1::2], strict=True)):
+        if "/" not in tag:
+            thinking = True
+        elif thinking:
+            thinking = False
+        elif index == 0 and first.endswith("\n"):
+            kept = []  # some chat templates open the tag themselves, so the reply has only its end
+        else:
+            kept.append(tag)
+        if not thinking:
+            kept.append(following)
+    return "".join(kept)
+
+
+def split_fields(text: str, form: tuple[Field, ...]) -> dict[str, list[str]]:
+    """The text under each label, once for each time that the label is given."""
+    lines = text.split("\n")
+    fences = [index for index, line in enumerate(lines) if _FENCE.match(line)]
+    fields = _from_json(text, form) or _from_lines(lines, form)
+    if not fields and len(fences) > 1:
+        # With no field outside it, the outermost fence is wrapping and not a quotation.
+        inside = lines[fences[0] + 1 : fences[-1]]
+        fields = _from_json("\n".join(inside), form) or _from_lines(inside, form)
+    if not fields and len(form) == 1 and text:
+        return {form[0].label: [text]}  # with one field, its label adds nothing
+    return fields
+
+
+@cache
+def _spellings(form: tuple[Field, ...]) -> dict[str, Field]:
+    spellings = {}
+    for field in form:
+        for language in languages().values():
+            for spelling in language["labels"].get(field.label, []):
+                spellings[spelling.casefold()] = field
+    return spellings | {field.label.casefold(): field for field in form}
+
+
+def _field_named(name: str, form: tuple[Field, ...]) -> Field | None:
+    words = _LABEL_DECORATION.sub("", name).replace("_", " ").replace("-", " ").strip("* ").split()
+    return _spellings(form).get(" ".join(words).casefold())
+
+
+def _from_json(text: str, form: tuple[Field, ...]) -> dict[str, list[str]]:
+    try:
+        document = json.loads(text) if text.lstrip().startswith("{") else {}
+    except (ValueError, RecursionError):
+        return {}
+    fields = {}
+    for name, value in document.items():
+        if field := _field_named(name[:80], form):
+            fields[field.label] = [_json_as_text(value).encode(errors="replace").decode()]
+    return fields
+
+
+def _json_as_text(value: object) -> str:
+    if isinstance(value, list):
+        return "\n".join("- " + _json_as_text(item).replace("\n", "\n  ") for item in value)
+    if isinstance(value, dict):
+        return "\n".join(f"{name}: {_json_as_text(item)}" for name, item in value.items())
+    return "" if value is None else str(value)
+
+
+@dataclass
+class _Line:
+    text: str
+    is_own: bool  # neither quoted nor code
+    field: Field | None = None  # the one whose label opens it
+    value: str = ""
+    in_capitals: bool = False
+
+
+def _scanned(lines: list[str], form: tuple[Field, ...]) -> Iterator[_Line]:
+    fence = ""
+    for text in lines:
+        line = _Line(text, is_own=not fence and not text.lstrip().startswith(">"))
+        marker = _FENCE.match(text)
+        if marker and marker[1].startswith(fence):
+            fence = "" if fence else marker[1]
+        elif line.is_own:
+            name, *value = re.split("[:：]", text, maxsplit=1)
+            line.field = _field_named(name, form) if len(name) <= 80 else None
+            line.value = _after_label(name, "".join(value))
+            line.in_capitals = name.partition("(")[0].isupper()
+        yield line
+
+
+def _after_label(name: str, value: str) -> str:
+    """Drops the end of the emphasis that the label opened."""
+    for mark in ("**", "__"):
+        if name.count(mark) == 1:
+            value = value.replace(mark, "", 1)
+    return value.strip()
+
+
+def _from_lines(lines: list[str], form: tuple[Field, ...]) -> dict[str, list[str]]:
+    scanned = list(_scanned(lines, form))
+    in_capitals = {line.field for line in scanned if line.in_capitals}
+    found: dict[str, list[list[str]]] = {}
+    closed: set[str] = set()
+    current: list[str] = []
+    in_long_text = False
+    for line in scanned:
+        # Under labels in capitals, "Risks:" is a heading of the model's own.
+        is_heading = not line.in_capitals and (in_long_text or line.field in in_capitals)
+        if line.field and not is_heading:
+            current = [line.value]
+            in_long_text = line.field.kind == "markdown" and line.in_capitals
+            if line.field.label not in closed:
+                found.setdefault(line.field.label, []).append(current)
+        elif line.is_own and not in_long_text and _has_other_label(line.text):
+            current = []  # a field that was not asked for is no part of the one before it
+        else:
+            if _ANOTHER_SPEAKER.match(line.text):
+                closed = set(found)  # what follows may be in another seat's name, so it replaces nothing
+            current.append(line.text)
+    return {label: ["\n".join(text).strip("\n") for text in texts] for label, texts in found.items()}
+
+
+def _has_other_label(line: str) -> bool:
+    return line.lstrip("*# ").partition(":")[0].rstrip("*") in _every_label()
+
+
+@cache
+def _every_label() -> set[str]:
+    return {field["label"] for form in data("forms").values() for field in form["fields"]}
+
+
+def list_items(text: str) -> list[str]:
+    """The top-level items of a Markdown list. Without a list, each line is an item."""
+    from markdown_it import MarkdownIt
+
+    source = re.sub(r"(?m)^([ \t]*)(?:•|\d{1,2}、)[ \t]*", r"\1- ", textwrap.dedent(text))
+    lines = source.split("\n")
+    items: list[str] = []
+    for token in MarkdownIt("commonmark").enable("table").disable("inline").parse(source):
+        if not token.map:
+            continue
+        written = lines[token.map[0] : token.map[1]]
+        if token.type == "list_item_open" and token.level == 1:
+            items.append(_without_marker(written))
+        elif token.level > 0 or token.type in ("bullet_list_open", "ordered_list_open", "hr"):
+            continue
+        elif token.type == "paragraph_open":
+            items += [line.strip() for line in written]
+        elif items:
+            items[-1] += "\n\n" + "\n".join(written)
+        else:
+            items.append("\n".join(written))
+    return items
+
+
+def _without_marker(lines: list[str]) -> str:
+    marker = _LIST_MARKER.match(lines[0])
+    first = lines[0][marker.end() :] if marker else lines[0]
+    return "\n".join([first, textwrap.dedent("\n".join(lines[1:]))]).strip()

@@ -89,6 +89,11 @@ def test_a_debate_runs_on_blocks_and_null_counts(api, cli):
     assert chat()["outcome"] == "consensus" and len(api.calls) == 4
 
 
+def test_a_character_that_is_split_between_chunks_is_joined(api):
+    api.script = lambda call: "\ud83d\ude00 \ud83d"
+    assert ask(MODEL)[0].text == "😀 \ufffd"
+
+
 def test_a_server_that_does_not_stream_is_read(api):
     api.habits.streams = False
     assert ask(MODEL)[0].text == TEXT
@@ -107,6 +112,12 @@ def test_a_cut_prompt_is_noticed(api, window, kept, lines):
     api.habits.window, api.habits.kept = window, kept
     with pytest.raises(AccountError, match=f"read only {int(window * kept):,} tokens"):
         ask(MODEL, long_prompt(lines))
+
+
+def test_a_prompt_that_is_cut_by_varying_amounts_is_noticed(api):
+    api.habits.count = lambda text: 2500 + 300 * len(api.calls)
+    with pytest.raises(AccountError, match="read only 2,800 tokens"):
+        ask(MODEL, long_prompt(1000))
 
 
 def test_a_cut_prompt_pauses_the_debate_and_names_the_setting(api, cli):
@@ -143,6 +154,7 @@ def test_an_honest_count_costs_no_second_call(api, text):
     [
         (lambda body: "stream_options" in body, "Extra inputs are not permitted: stream_options", 1),
         (lambda body: body["max_tokens"] > 4096, "max_tokens is 8000, and must be at most 4,096", 1),
+        (lambda body: body["max_tokens"] > 4096, "Unsupported max_tokens: reasoning models allow 4096", 1),
         (lambda body: body["max_tokens"] > 3000, "max_tokens is too large", 2),
         (lambda body: body["max_tokens"] > 2896, "The maximum context length is 4096, with 1200 in the messages and more in the completion", 2),
         (lambda body: "max_tokens" in body, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'", 1),

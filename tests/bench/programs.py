@@ -8,7 +8,7 @@ from support.sandbox import Sandbox, why_unavailable
 from support.scripted import Script
 
 MODELS = ("sonnet", "claude-code:sonnet", "codex")
-MOST_OVER_THE_API = 1.25
+CONTEXT_TOKENS = 30_000
 
 
 def measure(model, context):
@@ -22,16 +22,14 @@ def run():
     if reason := why_unavailable():
         yield f"skipped: {reason}", True
         return
-    context = notes(30_000)
+    context = notes(CONTEXT_TOKENS)
     with ThreadPoolExecutor() as pool:
         results = list(pool.map(lambda model: measure(model, context), MODELS))
     yield f"{'':<20}{'calls':>6}{'uncached':>10}{'cached':>9}{'seconds':>9}{'USD at Sonnet prices':>22}", True
-    api_usd = None
     for model, calls in zip(MODELS, results, strict=True):
         uncached = sum(call.usage["input_tokens"] + call.usage["cache_creation_input_tokens"] for call in calls)
         cached = sum(call.usage["cache_read_input_tokens"] for call in calls)
         seconds = max(call.ended for call in calls) - calls[0].began
         usd = sum(meter.dollars("sonnet", call.usage) for call in calls)
-        api_usd = api_usd or usd
         line = f"{model:<20}{len(calls):6}{uncached:10,}{cached:9,}{seconds:9.1f}{usd:22.3f}"
-        yield line, usd <= api_usd * MOST_OVER_THE_API
+        yield line, cached >= CONTEXT_TOKENS * (len(calls) - 1)  # only the first call pays for the context

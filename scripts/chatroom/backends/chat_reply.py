@@ -53,7 +53,8 @@ class ReplyReader:
             raise CallError("the stream ended early", retry=True, billed=True)
         if self.finish in _BROKEN_OFF:
             raise CallError(f"the server broke off its reply ({self.finish})", retry=True, billed=True)
-        reply = Reply("", "".join(self.pieces), stop_reason=self.finish, usage=_usage(self.counts), cost_usd=None)
+        text = _well_formed("".join(self.pieces))
+        reply = Reply("", text, stop_reason=self.finish, usage=_usage(self.counts), cost_usd=None)
         if self.refusal or self.finish.startswith(_REFUSED):
             category = None if self.finish in _WHOLE else self.finish
             reply.stop_reason, reply.error = "refusal", failures.refusal(category, self.refusal)
@@ -74,7 +75,7 @@ class ReplyReader:
         self.refusal += delta.get("refusal") or ""
         if text := _visible_text(delta.get("content")):
             self.pieces.append(text)
-            self.listener.wrote(text)
+            self.listener.wrote(_well_formed(text))
 
 
 def _visible_text(content: Any) -> str:
@@ -84,6 +85,11 @@ def _visible_text(content: Any) -> str:
     if isinstance(content, dict) and content.get("type", "text") in ("text", "output_text"):
         return _visible_text(content.get("text"))
     return content if isinstance(content, str) else ""
+
+
+def _well_formed(text: str) -> str:
+    """Joins the halves of a character that came in two chunks. A lone half could not be saved or printed."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _count(counts: Any, name: str) -> int:

@@ -46,14 +46,14 @@ class Dialect:
         has_parts = isinstance(rejected["messages"][-1]["content"], list)
         if "stream_options" in rejected and re.search("stream_options|include_usage", complaint):
             self.takes_stream_options = False
+        elif any(word in complaint for word in _LIMIT_WORDS) and "effort" not in complaint:
+            return self._learn_limit(rejected, complaint)
         elif "reasoning_effort" in rejected and re.search("effort|reasoning|thinking", complaint):
             self.refused_efforts.add(rejected["reasoning_effort"])
         elif has_parts and re.search("cache|content", complaint):
             self.takes_cache_marks = False
         elif len(rejected["messages"]) > 1 and re.search("system (role|message)|developer instruction", complaint):
             self.takes_system_role = False
-        elif any(word in complaint for word in _LIMIT_WORDS):
-            return self._learn_limit(rejected, complaint)
         else:
             return False
         return True
@@ -69,15 +69,15 @@ class Dialect:
         name, other_name = "max_tokens", "max_completion_tokens"
         if name not in rejected:
             name, other_name = other_name, name
-        if re.search("unsupported|not supported|unknown|unrecognized|not permitted", complaint):
-            self.limit_name = other_name
-            return True
         asked = rejected[name]
         # The server's limit is a round number. The other numbers in its message count this request's tokens.
         limits = []
         for number in map(int, re.findall(r"\d{3,9}", complaint.replace(",", ""))):
             if 0 < number < asked and (number % 512 == 0 or number % 1000 == 0):
                 limits.append(number)
+        if not limits and re.search("unsupported|not supported|unknown|unrecognized|not permitted", complaint):
+            self.limit_name = other_name
+            return True
         limit = max(limits, default=asked // 2)
         if limit < FEWEST_REPLY_TOKENS:
             return False

@@ -138,7 +138,7 @@ class Compatible:
         except CallError as error:
             error.billed = True
             raise
-        if recount.usage and truncation.was_cut(counted, recount.usage.prompt):
+        if recount.usage and truncation.was_cut(counted, recount.usage.prompt, fewest):
             raise AccountError(
                 f"{model.name} read only {counted:,} tokens of a longer prompt, because its server cuts what does not "
                 f"fit; raise {self.endpoint.window_setting} to {_ample_window(model, prompt)}, or send less context",

@@ -12,7 +12,7 @@ from chatroom.engine.prompts import Prompt
 
 SMALLEST_WINDOW = 500  # a count below this is a placeholder, not a window
 PADDING_WORDS = 40
-_TOKEN_OR_MORE = re.compile(r"[A-Za-z]+|\d{1,3}|[^\x00-\x7f]{1,3}|[!-/:-@\[-`{-~]+(?=\s)")
+_TOKEN_OR_MORE = re.compile(r"[A-Za-z]+|\d{1,3}|[^\W\x00-\x7f]{1,3}|[!-/:-@\[-`{-~]+(?=\s)")
 
 
 def fewest_tokens(prompt: Prompt) -> int:
@@ -32,5 +32,6 @@ def padded(prompt: Prompt) -> Prompt:
     return replace(prompt, system=f"{padding}\n{prompt.system}", cached_blocks=0)
 
 
-def was_cut(counted: int, counted_with_padding: int) -> bool:
-    return counted_with_padding < counted + PADDING_WORDS // 2
+def was_cut(counted: int, counted_with_padding: int, fewest: int) -> bool:
+    did_not_grow = counted_with_padding < counted + PADDING_WORDS // 2
+    return did_not_grow or counted_with_padding < 0.4 * fewest  # some servers cut by varying amounts

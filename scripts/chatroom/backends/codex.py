@@ -7,7 +7,7 @@ own, and every call is a throwaway fork of that thread. No seat sees another's c
 import asyncio
 import re
 from collections import defaultdict
-from contextlib import aclosing, suppress
+from contextlib import aclosing, closing, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -39,7 +39,8 @@ class Backend(base.Backend):
         return Codex(_ready_setup(model))
 
     def availability(self) -> base.Availability:
-        self.check(self.model(""))
+        with closing(_program()) as program:
+            _require_plan(program)
         return base.Availability(self.name, True)
 
     def notice(self, model: Model) -> str:
@@ -50,8 +51,12 @@ class Backend(base.Backend):
         return notice
 
 
+def _program() -> Program:
+    return Program("codex", "@openai/codex", ("CODEX_HOME", "CODEX_SQLITE_HOME", "CODEX_CA_CERTIFICATE"))
+
+
 def _ready_setup(model: Model) -> Setup:
-    program = Program("codex", "@openai/codex", ("CODEX_HOME", "CODEX_SQLITE_HOME", "CODEX_CA_CERTIFICATE"))
+    program = _program()
     try:
         _require_plan(program)
         setup = Setup(program, model.id)

@@ -11,12 +11,12 @@
 opening:
   fields:
     - &position {label: POSITION, kind: position, ask: your answer in one sentence}
-    - {label: ARGUMENTS, items: [2, 4], local_items: 2, ask: the facts that decide it}
+    - {label: ARGUMENTS, items: [2, 4], local_items: 2, ask: "what decides it, with figures"}
     - {label: PROPOSAL, ask: how to do it}
-    - {label: CONCERNS, ask: the best case against it}
-    - &option {label: OPTION, kind: option, required: true, ask: "a listed name, or NEW and a short name"}
+    - {label: CONCERNS, ask: "traps that only someone who knows these very tools, rules or markets would see"}
+    - &option {label: OPTION, kind: option, required: true, ask: "a listed name, or NEW and a name if none says what you would do"}
     - &confidence {label: CONFIDENCE, kind: confidence, required: true, ask: 1 to 10}
-    - &only_if {label: ONLY IF, kind: line-or-none, optional: true, local_items: 0, ask: a condition without which you would vote otherwise}
+    - &only_if {label: ONLY IF, kind: line-or-none, optional: true, local_items: 0, ask: "rare: a fix without which you vote no; never an assumption"}
     - &amendment {label: AMENDMENT, kind: line-or-none, when: reopened, ask: "what the new fact changes in the earlier plan; or none"}
 
 response:
@@ -94,8 +94,8 @@ frame:
     - {label: DOMAIN, kind: choice, choices: [software, product, strategy], when: pick_domain, ask: "software, product or strategy"}
     - {label: CAST, kind: cast, when: pick_cast, ask: "the ids of the best-fitting personas, most fitting first"}
     - {label: LANGUAGE, kind: language, when: find_language, ask: the question's two-letter code}
-    - {label: CLARIFY, kind: none, when: check_clarity, ask: "if it is too vague to debate, one question for the user; or none"}
-    - {label: ASSUMPTION, kind: none, when: check_clarity, ask: "in that case, what to assume without an answer; or none"}
+    - {label: CLARIFY, kind: none, when: check_clarity, ask: "only if you cannot tell what is being decided, one question; else none"}
+    - {label: ASSUMPTION, kind: none, when: check_clarity, ask: "in that case, how to read it, inventing no facts; else none"}
 
 filing:
   tokens: 100
@@ -138,9 +138,9 @@ synthesis:
     - &unanimous {label: UNANIMOUS, kind: yes-or-no, when: voted, local_items: 0, ask: "yes or no: will you say that all seats agree?"}
     - &title {label: TITLE, when: long_question, local_items: 0, ask: the question in under ten words}
     - {label: RECOMMENDATION, kind: markdown, required: true, ask: the answer}
-    - &disagreements {label: DISAGREEMENTS, kind: cited, items: [0, 2], local_items: 1, ask: "the strongest objection raised, and how it fared"}
-    - {label: RISKS, kind: cited, items: [0, 2], local_items: 1, ask: what nobody could resolve}
-    - &crux {label: CRUX, ask: "the fact or test that would change the answer, and to what"}
+    - &disagreements {label: DISAGREEMENTS, kind: cited, items: [0, 2], local_items: 1, ask: "the best case against your answer, and why it does not win; one unless seats still differ"}
+    - {label: RISKS, kind: cited, items: [0, 2], local_items: 1, ask: "a risk that remains, and its early sign"}
+    - &crux {label: CRUX, ask: "what they could check that would change the answer, and to what"}
     - &consensus {label: CONSENSUS, kind: cited, items: [0, 2], local_items: 1, ask: undisputed points}
     - &highlights {label: HIGHLIGHTS, kind: cited, items: [0, 2], local_items: 1, ask: the arguments that mattered most}
     - &summary {label: SUMMARY, local_items: 0, ask: one sentence on what the debate changed}

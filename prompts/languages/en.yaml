@@ -65,7 +65,7 @@ words:
   lens: Lens
   round: Round {number}
   consensus: 'Consensus: all {seats} agents chose {option}'
-  agreement: 'Agreement, short of consensus: all {seats} agents are on {option}'
+  agreement: 'Agreement: all {seats} agents are on {option}'
   majority: 'Majority: {votes} of {seats} agents chose {option}'
   deadlock: 'Deadlock: no option has more than half of the {seats} agents'
   examined: 'Examined: {gaps} of {questions} questions found a gap or a fault'
@@ -100,7 +100,7 @@ words:
   refiled: its earlier vote was only the moderator's reading
   no_switch: Nobody changed option.
   same_model: All seats were the same model, so their agreement is not independent evidence.
-  assumed: 'The question was vague, so the moderator assumed: {text}'
+  assumed: 'Assumed: {text}'
   last_usable: its last usable turn
   amendment: '{agent} would amend the plan: {text}'
   opinion: opinion, not evidence

@@ -104,7 +104,7 @@ words:
   lens: Enfoque
   round: Ronda {number}
   consensus: 'Consenso: los {seats} agentes eligieron {option}'
-  agreement: 'Acuerdo sin consenso: los {seats} agentes están en {option}'
+  agreement: 'Acuerdo: los {seats} agentes están en {option}'
   majority: 'Mayoría: {votes} de {seats} agentes eligieron {option}'
   deadlock: 'Sin mayoría: ninguna opción reúne a más de la mitad de los {seats} agentes'
   examined: 'Examinado: {gaps} de {questions} preguntas hallaron una laguna o un fallo'
@@ -139,7 +139,7 @@ words:
   refiled: su voto anterior era solo la lectura del moderador
   no_switch: Nadie cambió de opción.
   same_model: Todos los agentes eran el mismo modelo, así que su acuerdo no es una prueba independiente.
-  assumed: 'La pregunta era imprecisa, así que el moderador supuso: {text}'
+  assumed: 'Supuesto: {text}'
   last_usable: su último turno utilizable
   amendment: '{agent} modificaría el plan: {text}'
   opinion: opinión, no prueba

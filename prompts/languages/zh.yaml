@@ -86,7 +86,7 @@ words:
   lens: 视角
   round: 第 {number} 轮
   consensus: 共识：{seats} 个智能体都选择了{option}
-  agreement: 意见一致但未达共识：{seats} 个智能体都倾向{option}
+  agreement: 意见一致：{seats} 个智能体都倾向{option}
   majority: 多数：{seats} 个智能体中有 {votes} 个选择了{option}
   deadlock: 僵局：{seats} 个智能体中没有选项过半
   examined: 已审视：{questions} 个问题中有 {gaps} 个发现缺口或错误
@@ -121,7 +121,7 @@ words:
   refiled: 先前的投票只是主持人的解读
   no_switch: 没有人改变选项。
   same_model: 所有智能体使用同一模型，因此它们的一致不是独立的证据。
-  assumed: 问题不够明确，主持人假设：{text}
+  assumed: 假设：{text}
   last_usable: 最后一次可用的发言
   amendment: '{agent} 建议修正方案：{text}'
   opinion: 是意见，不是证据

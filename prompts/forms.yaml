@@ -6,6 +6,7 @@
 #   required     a reply without it is asked for again
 #   optional     a reply may leave it out
 #   when         it is asked only in a debate with this condition
+#   each         it is given once for each finding, and the first such field opens one
 #   tokens       a reply's usual length, for estimates
 
 opening:
@@ -17,6 +18,8 @@ opening:
     - &option {label: OPTION, kind: option, required: true, ask: "a listed name, or NEW and a name if none says what you would do"}
     - &confidence {label: CONFIDENCE, kind: confidence, required: true, ask: 1 to 10}
     - &only_if {label: ONLY IF, kind: line-or-none, optional: true, local_items: 0, ask: "rare: a fix without which you vote no; never an assumption"}
+    - &ranking {label: RANKING, kind: ranking, required: true, when: ranked, ask: "every listed option by name, best first, one a line"}
+    - &to_check {label: TO CHECK, kind: line-or-none, optional: true, when: mapped, local_items: 0, ask: "only if your vote hangs on code that nobody has looked at: what"}
     - &amendment {label: AMENDMENT, kind: line-or-none, when: reopened, ask: "what the new fact changes in the earlier plan; or none"}
 
 response:
@@ -27,6 +30,8 @@ response:
     - *option
     - *confidence
     - *only_if
+    - *ranking
+    - *to_check
     - {label: PERSUADED BY, kind: turn-or-none, optional: true, ask: "if you changed option, the turn and why"}
     - &mind {label: WOULD CHANGE MY MIND, optional: true, ask: one fact or test}
     - *amendment
@@ -41,6 +46,8 @@ case:
     - *option
     - *confidence
     - *only_if
+    - *ranking
+    - *to_check
     - *amendment
 
 rebuttal:
@@ -58,12 +65,15 @@ rebuttal:
     - *option
     - *confidence
     - *only_if
+    - *ranking
+    - *to_check
     - *amendment
 
 questions:
   fields:
     - {label: QUESTIONS, kind: question, items: [2, 4], local_items: 2, required: true, ask: each about one thing}
     - &holds {label: CONFIDENCE, kind: confidence, required: true, ask: "1 to 10, that the subject holds up"}
+    - *to_check
     - *amendment
 
 answers:
@@ -118,7 +128,8 @@ judge:
 plan:
   tokens: 100
   fields:
-    - {label: LOOKUPS, kind: lookup, items: [0, 3], local_items: 1, ask: "each in one of the forms above; or none"}
+    - {label: LOOKUPS, kind: lookup, items: [0, 3], local_items: 1, when: unmapped, ask: "each in one of the forms above; or none"}
+    - {label: LOOKUPS, kind: lookup, items: [0, 8], local_items: 1, when: mapped, ask: "each in one of the forms above, with no comment; or none"}
 
 ask:
   tokens: 100

@@ -111,7 +111,7 @@ def test_a_lost_dissenter_never_makes_a_consensus(api, cli, reply):
 
 def test_fewer_than_two_usable_seats_pause_and_resume_asks_them_afresh(api, cli):
     api.script = Script("A9 A9 A9", r1_B=["", ""], r1_C=["", ""])
-    assert "fewer than two" in cli("Which?", *SETTLED, status=3).err
+    assert "too few usable" in cli("Which?", *SETTLED, status=3).err
     assert cli("resume", "--json").json["outcome"] == "consensus"
     assert [len(api.named(f"r1.{seat}")) for seat in "ABC"] == [1, 3, 3]
 

@@ -62,7 +62,7 @@ def test_status_list_and_transcript(api, cli):
     first = cli("First question?", *SETTLED, "--json").json["id"]
     second = cli("argue", "Second question?", *OPPONENTS, "--json").json["id"]
     assert [each["id"] for each in cli("list", "--json").json] == [second, first]
-    assert re.search(r"majority +\$0\.0\d+ +First question", cli("list").out)
+    assert re.search(r"\$0\.0\d+ +First question\?\n +Postgres \(majority\)", cli("list").out)
     assert cli("status", "--json").json["id"] == second and "done" in cli("status", "chat").out
     assert "Point 3 of seat C" in cli("--dir", "active", "transcript", "chat").out
     assert "not running" in cli("stop").out

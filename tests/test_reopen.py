@@ -20,7 +20,8 @@ def test_a_child_debate_says_what_became_of_the_decision(api, cli, script, verdi
     api.script, api.calls = script, []
     cli("reopen", parent["id"], "we now need 30-day replay", "--rounds", 1)
     assert (chat()["verdict"], chat()["parent"], chat()["agents"]) == (verdict, parent["id"], parent["agents"])
-    assert report().split("\n")[4].startswith(f"**The earlier decision {words}")
+    assert f"**The earlier decision {words}" in report().partition("## ")[0]
+    assert f"[{parent['id']}](../debates/{parent['id']}/report.html), which chose “Postgres”" in report()
     assert all(
         each in api.calls[0].prompt
         for each in ("30-day replay", "Measure the write rate", "Pragmatist (Kafka)", "Low load.")
@@ -41,5 +42,5 @@ def test_an_id_alone_is_not_a_fact(api, cli):
     cli("Which?", *SETTLED)
     calls = len(api.calls)
     for word in (chat()["id"], "chat_20990101_000000", "caht_2027"):
-        assert "one fact" in cli("reopen", word, status=2).err
+        assert "one text" in cli("reopen", word, status=2).err
     assert len(api.calls) == calls

@@ -86,7 +86,7 @@ words:
   stopped: stopped by the user
   unfinished: unfinished
   weak: This debate ran on a small embedded model ({model}), so its advice is weak. Do not base a real decision on it.
-  incomplete: 'Incomplete: there is no synthesis, so this report has only the votes and turns. Run `synthesize {id}` to write it.'
+  no_synthesis: 'Incomplete: there is no synthesis, so this report has only the votes and turns. Run `synthesize {id}` to write it.'
   nothing: None recorded.
   mind: 'Would change its mind: {text}'
   unlisted: an unlisted option
@@ -136,3 +136,53 @@ words:
   probe_misquoted: Said to be quoted, but not in the context
   probe_unmarked: Answered without saying on what basis
   probe_unanswered: Unanswered
+  approve: Approve
+  request_changes: Request changes
+  incomplete: Incomplete
+  review_title: Review of {name}
+  focus: 'Focus: {text}'
+  review_facts: 'Agents: {seats} · Parts: {rounds} · {date} · Model: {models} · Cost: {cost}'
+  empty_change: There is no change to review.
+  found: 'Findings: {counts}.'
+  found_nothing: No findings.
+  blocker: blocker
+  major: major
+  minor: minor
+  confirmed: confirmed
+  unconfirmed: unconfirmed
+  refuted: refuted
+  no_evidence: the checker gave no line that settles it
+  unchecked: the checker did not deal with it
+  still_open: still open
+  new: new
+  fixed: fixed
+  minor_title: Minor
+  fixed_title: Fixed
+  ruled_out: Ruled Out
+  evidence: Evidence
+  fix: Fix
+  checker: The checker
+  found_by: found by {count} of {seats}
+  by_checker: found by the checker
+  by_code: found by the program
+  lacks_seat: A reviewer gave no usable reply.
+  lacks_checker: The checker gave no usable reply.
+  lacks_part: Some of the change was not reviewed.
+  secret_title: The change touches a secret file
+  secret_detail: Files of this kind usually hold credentials, so its content was withheld and nobody reviewed it.
+  secret_fix: Keep it out of the repository, and replace any credential that was ever committed.
+  mapped: '{name} (a map of {count} files)'
+  read: 'Read: {names}'
+  searched: 'Searched for: {names}'
+  no_lookups: Nothing was looked up, so the agents saw only the map of the folder.
+  crosses_vendors: The agreement crosses vendors ({vendors}).
+  one_vendor: Only one vendor backs it ({vendors}).
+  earlier_decision: This reopens {id}, which chose “{option}”.
+  earlier_debate: This reopens {id}.
+  known_fact: 'Already known: {fact}'
+  remark: 'Before round {number}, you said: {text}'
+  followup: Follow-up
+  option: Option
+  mean_place: Mean place
+  places: Places given
+  differ_most: 'The agents differ most on “{option}”:'

@@ -125,7 +125,7 @@ words:
   stopped: detenido por el usuario
   unfinished: sin terminar
   weak: Este debate usó un modelo integrado pequeño ({model}), así que su consejo es poco fiable. No base en él una decisión real.
-  incomplete: 'Incompleto: no hay síntesis, así que este informe solo tiene los votos y los turnos. Ejecute `synthesize {id}` para escribirla.'
+  no_synthesis: 'Incompleto: no hay síntesis, así que este informe solo tiene los votos y los turnos. Ejecute `synthesize {id}` para escribirla.'
   nothing: No consta nada.
   mind: 'Cambiaría de opinión: {text}'
   unlisted: una opción no listada
@@ -175,6 +175,56 @@ words:
   probe_misquoted: Se da por citado, pero no está en el contexto
   probe_unmarked: Respondido sin indicar en qué se basa
   probe_unanswered: Sin respuesta
+  approve: Aprobar
+  request_changes: Solicitar cambios
+  incomplete: Incompleta
+  review_title: Revisión de {name}
+  focus: 'Enfoque: {text}'
+  review_facts: 'Agentes: {seats} · Partes: {rounds} · {date} · Modelo: {models} · Coste: {cost}'
+  empty_change: No hay ningún cambio que revisar.
+  found: 'Hallazgos: {counts}.'
+  found_nothing: Sin hallazgos.
+  blocker: bloqueante
+  major: grave
+  minor: menor
+  confirmed: confirmado
+  unconfirmed: sin confirmar
+  refuted: refutado
+  no_evidence: el verificador no dio una línea que lo resuelva
+  unchecked: el verificador no lo trató
+  still_open: sigue abierto
+  new: nuevo
+  fixed: corregido
+  minor_title: Menores
+  fixed_title: Corregidos
+  ruled_out: Descartados
+  evidence: Prueba
+  fix: Corrección
+  checker: El verificador
+  found_by: hallado por {count} de {seats}
+  by_checker: hallado por el verificador
+  by_code: hallado por el programa
+  lacks_seat: Un revisor no dio una respuesta utilizable.
+  lacks_checker: El verificador no dio una respuesta utilizable.
+  lacks_part: Parte del cambio no se revisó.
+  secret_title: El cambio toca un archivo secreto
+  secret_detail: Los archivos de este tipo suelen contener credenciales, así que su contenido se retuvo y nadie lo revisó.
+  secret_fix: Manténgalo fuera del repositorio y sustituya toda credencial que se haya llegado a subir.
+  mapped: '{name} (un mapa de {count} archivos)'
+  read: 'Leído: {names}'
+  searched: 'Búsquedas: {names}'
+  no_lookups: No se consultó nada, así que los agentes solo vieron el mapa de la carpeta.
+  crosses_vendors: El acuerdo abarca a varios proveedores ({vendors}).
+  one_vendor: Solo un proveedor lo respalda ({vendors}).
+  earlier_decision: Esto reabre {id}, que eligió “{option}”.
+  earlier_debate: Esto reabre {id}.
+  known_fact: 'Ya se sabía: {fact}'
+  remark: 'Antes de la ronda {number}, usted dijo: {text}'
+  followup: Seguimiento
+  option: Opción
+  mean_place: Puesto medio
+  places: Puestos asignados
+  differ_most: 'Los agentes discrepan más sobre “{option}”:'
 
 # Shipped roles, parts and reasons, by their English names.
 terms:
@@ -232,3 +282,10 @@ terms:
   Economist: Economista
   Veteran operations lead: Jefa de operaciones veterana
   Security red-teamer: Especialista en equipo rojo
+  Correctness Reviewer: Revisor de corrección
+  Integration Reviewer: Revisor de integración
+  Reliability Reviewer: Revisor de fiabilidad
+  Test Reviewer: Revisor de pruebas
+  Security Reviewer: Revisor de seguridad
+  Performance Reviewer: Revisor de rendimiento
+  Implementer: Implementador

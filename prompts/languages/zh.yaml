@@ -107,7 +107,7 @@ words:
   stopped: 被用户停止
   unfinished: 未完成
   weak: 本次辩论使用小型内置模型（{model}），其建议并不可靠，请勿据此做真正的决定。
-  incomplete: 报告不完整：尚无总结，只有投票和发言。运行 `synthesize {id}` 即可生成。
+  no_synthesis: 报告不完整：尚无总结，只有投票和发言。运行 `synthesize {id}` 即可生成。
   nothing: 无记录。
   mind: 改变想法的条件：{text}
   unlisted: 未列出的选项
@@ -157,6 +157,56 @@ words:
   probe_misquoted: 声称引用，但材料中没有
   probe_unmarked: 已回答，但未说明依据
   probe_unanswered: 未回答
+  approve: 批准
+  request_changes: 需要修改
+  incomplete: 未完成
+  review_title: 评审：{name}
+  focus: 重点：{text}
+  review_facts: 智能体：{seats} · 部分：{rounds} · {date} · 模型：{models} · 费用：{cost}
+  empty_change: 没有可评审的改动。
+  found: 发现：{counts}。
+  found_nothing: 没有发现问题。
+  blocker: 阻断
+  major: 严重
+  minor: 轻微
+  confirmed: 已确认
+  unconfirmed: 未确认
+  refuted: 已排除
+  no_evidence: 核查者未给出可作定论的代码行
+  unchecked: 核查者未处理此项
+  still_open: 仍未解决
+  new: 新增
+  fixed: 已修复
+  minor_title: 轻微问题
+  fixed_title: 已修复
+  ruled_out: 已排除
+  evidence: 证据
+  fix: 修复
+  checker: 核查者
+  found_by: '{seats} 位中有 {count} 位发现'
+  by_checker: 由核查者发现
+  by_code: 由程序发现
+  lacks_seat: 有评审者未给出可用的回复。
+  lacks_checker: 核查者未给出可用的回复。
+  lacks_part: 部分改动未经评审。
+  secret_title: 改动涉及机密文件
+  secret_detail: 此类文件通常包含凭据，因此其内容未被发送，也未经评审。
+  secret_fix: 请勿将其纳入仓库，并更换曾经提交过的凭据。
+  mapped: '{name}（{count} 个文件的索引）'
+  read: 已阅读：{names}
+  searched: 已搜索：{names}
+  no_lookups: 未进行任何查阅，智能体只看到了文件夹的索引。
+  crosses_vendors: 不同厂商的模型意见一致（{vendors}）。
+  one_vendor: 只有一家厂商的模型支持（{vendors}）。
+  earlier_decision: 本次重启了 {id}，其结论为“{option}”。
+  earlier_debate: 本次重启了 {id}。
+  known_fact: 此前已知：{fact}
+  remark: 第 {number} 轮之前，你说：{text}
+  followup: 追问
+  option: 选项
+  mean_place: 平均名次
+  places: 所得名次
+  differ_most: 分歧最大的是“{option}”：
 
 # Shipped roles, parts and reasons, by their English names.
 terms:
@@ -214,3 +264,10 @@ terms:
   Economist: 经济学家
   Veteran operations lead: 资深运营主管
   Security red-teamer: 安全红队成员
+  Correctness Reviewer: 正确性评审
+  Integration Reviewer: 集成评审
+  Reliability Reviewer: 可靠性评审
+  Test Reviewer: 测试评审
+  Security Reviewer: 安全评审
+  Performance Reviewer: 性能评审
+  Implementer: 实施者

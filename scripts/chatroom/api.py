@@ -11,7 +11,7 @@ from chatroom.store import Store
 from chatroom.views.chat import Chat, chat
 from chatroom.views.progress import Progress, TerminalProgress
 
-__all__ = ["Chat", "debate"]
+__all__ = ["Chat", "ask", "debate", "review", "write"]
 
 
 def debate(
@@ -25,6 +25,9 @@ def debate(
     domain: str | None = None,
     options: Sequence[str] = (),
     context: Sequence[str | PathLike[str]] = (),
+    exclude: Sequence[str] = (),
+    whole: bool = False,
+    rank: bool = False,
     mode: str | None = None,
     personas: Sequence[str] = (),
     research: Sequence[str] = (),
@@ -42,10 +45,7 @@ def debate(
 
     Raises `BadInput` before anything is spent, and `Paused` if the debate has to be resumed.
     """
-    lists = {"roles": roles, "options": options, "context": context, "personas": personas, "research": research}
-    for name, value in lists.items():
-        if isinstance(value, str | PathLike):
-            raise BadInput(f"`{name}` takes a list, such as [{value!r}].")
+    _check_lists(roles=roles, options=options, context=context, exclude=exclude, personas=personas, research=research)
     request = Request(
         question,
         mode,
@@ -58,6 +58,9 @@ def debate(
         personas=personas,
         options=options,
         context=[fspath(path) for path in context],
+        exclude=exclude,
+        whole=whole,
+        rank=rank,
         research=research,
         budget=budget,
         price=price,
@@ -65,6 +68,75 @@ def debate(
         effort=effort,
     )
     return _hold(service.plan(_store(dir), request), progress)
+
+
+def review(
+    target: str | PathLike[str] | None = None,
+    *,
+    focus: str = "",
+    repo: str | PathLike[str] | None = None,
+    exclude: Sequence[str] = (),
+    agents: int | None = None,
+    roles: Sequence[str] = (),
+    model: str | None = None,
+    budget: float | None = None,
+    price: tuple[float, float] | None = None,
+    lang: str | None = None,
+    effort: Effort | None = None,
+    dir: str | PathLike[str] | None = None,
+    progress: bool = False,
+) -> Chat:
+    """Reviews a git range or revision, a diff or a document; by default, this branch. See `outcome` and `findings`."""
+    _check_lists(roles=roles, exclude=exclude)
+    request = Request(
+        mode="review",
+        target=None if target is None else fspath(target),
+        focus=focus,
+        repo=None if repo is None else fspath(repo),
+        exclude=exclude,
+        agents=agents,
+        roles=roles,
+        model=model,
+        budget=budget,
+        price=price,
+        lang=lang,
+        effort=effort,
+    )
+    return _hold(service.plan(_store(dir), request), progress)
+
+
+def ask(
+    question: str,
+    id: str | None = None,
+    *,
+    seat: str = "",
+    model: str | None = None,
+    budget: float | None = None,
+    dir: str | PathLike[str] | None = None,
+) -> str:
+    """Asks about a finished debate, by default the newest, in one call. It changes no vote."""
+    request = Request(question, model=model, budget=budget)
+    return service.ask(_store(dir).find(id), request, Progress(), seat) or ""
+
+
+def write(
+    kind: str,
+    id: str | None = None,
+    *,
+    out: str | PathLike[str] = "",
+    model: str | None = None,
+    budget: float | None = None,
+    dir: str | PathLike[str] | None = None,
+) -> str:
+    """Turns a finished debate into an "adr" or a "plan", in one call. `out` must be a new file."""
+    request = Request(model=model, budget=budget)
+    return service.write_document(_store(dir).find(id), kind, request, Progress(), fspath(out)) or ""
+
+
+def _check_lists(**lists: object) -> None:
+    for name, value in lists.items():
+        if isinstance(value, str | PathLike):
+            raise BadInput(f"`{name}` takes a list, such as [{value!r}].")
 
 
 def _store(folder: str | PathLike[str] | None) -> Store:

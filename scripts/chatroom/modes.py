@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from chatroom.engine import catalog
-from chatroom.engine.mode import File, Form, Frame, Judge, LookUp, Mode, Part, SeatCount, Speak, Stage, Write
-from chatroom.engine.records import Seat
+from chatroom.engine.mode import File, Form, Frame, Judge, LookUp, Mode, Part, SeatCount, Speak, Stage, TakePart, Write
+from chatroom.engine.records import Review, Seat
 from chatroom.errors import BadInput
 from chatroom.yaml_files import converted, read_yaml
 
@@ -119,6 +119,8 @@ def _check_stages(mode: Mode) -> None:
     parts = [part.name for part in mode.parts]
     speaking = [part for stage in mode.speaking_stages for part in stage.parts]
     open_stages = [stage for stage in mode.speaking_stages if not stage.parts]
+    if (mode.decided_by == "findings") != any(isinstance(stage, TakePart) for stage in mode.each_round):
+        raise ValueError("the take_part stage and `decided_by: findings` go together")
     if mode.before != [Frame()] or not all(isinstance(stage, Write) for stage in mode.after):
         raise ValueError("`before` takes the frame stage, and `after` only write stages")
     if any(isinstance(stage, Frame | Write) for stage in mode.each_round):
@@ -138,7 +140,12 @@ def _check_template(mode: Mode) -> None:
 
     for part in ["", *(part.name for part in mode.parts)]:
         for number in (1, 2):
-            values = {"seat": Seat("", "", part=part), "round": number, "options": {"A": "", "B": ""}}
+            values: dict[str, object] = {
+                "seat": Seat("", "", part=part),
+                "round": number,
+                "options": {"A": "", "B": ""},
+            }
+            values["review"] = Review("", False, "", "", [], None, None)
             try:
                 from_source(mode.templates.get("turn", "")).render(values)
             except TemplateError as error:

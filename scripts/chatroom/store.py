@@ -4,19 +4,20 @@ import os
 import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 from typing import cast
 
 import msgspec
 
 from chatroom.engine.context import Context
-from chatroom.engine.records import Change, Charge, Config, Halt, Reply
+from chatroom.engine.records import Change, Charge, Config, Followup, Halt, Remark, Reply
 from chatroom.engine.state import Debate
 from chatroom.engine.stored import Stored
 from chatroom.errors import BadInput
-from chatroom.files import as_json, locked, private_folder, read, write
+from chatroom.files import T, as_json, locked, private_folder, read, write
 
 ID = re.compile(r"[a-z]+_(\d{8}_\d{6})(?:_(\d+))?")
 
@@ -31,12 +32,12 @@ class Folder:
 
     @property
     def report_path(self) -> Path:
-        names = {"chat": "chatroom_report.md", "argue": "synthesis.md"}
+        names = {"chat": "chatroom_report.md", "argue": "synthesis.md", "review": "review.md"}
         return self.path / names[self.id.partition("_")[0]]
 
     def load(self) -> Debate:
         context = read(self.path / "context.json", Context)
-        changes = [read(path, Change) for path in sorted(self.path.glob("changes/*.json"))]
+        changes = self._numbered("changes", Change)
         replies = {path.stem: read(path, Reply) for path in self._reply_paths()}
         if read(self.path / "config.json", Stored).format_version == 1:
             from chatroom.migration import upgrade
@@ -46,9 +47,14 @@ class Folder:
             config = read(self.path / "config.json", Config)
         config.id = self.id
         debate = Debate(config, context, replies, self._charges(), self.halt)
+        debate.remarks = self._numbered("remarks", Remark)
+        debate.followups = self._numbered("followups", Followup)
         for change in changes:
             _apply(change, debate)
         return debate
+
+    def _numbered(self, folder: str, kind: type[T]) -> list[T]:
+        return [read(path, kind) for path in sorted(self.path.glob(f"{folder}/[!.]*.json"))]
 
     def _reply_paths(self) -> Iterator[Path]:
         return self.path.glob("replies/[!.]*.json")
@@ -65,6 +71,7 @@ class Folder:
     def refresh(self, debate: Debate) -> None:
         """Takes in what other processes have stored since the debate was loaded."""
         debate.halt = self.halt
+        debate.remarks = self._numbered("remarks", Remark)
         for path in self._reply_paths():
             if path.stem not in debate.replies:
                 debate.replies[path.stem] = read(path, Reply)
@@ -82,9 +89,13 @@ class Folder:
             raise OSError(error.errno, error.strerror, str(ledger)) from error
         debate.charges[charge.call] = charge
 
-    def change(self, change: Change) -> None:
-        number = len(list(self.path.glob("changes/*.json"))) + 1
-        write(self.path / "changes" / f"{number:04}.json", as_json(change), once=True)
+    def add(self, record: Change | Remark | Followup) -> None:
+        """Stores it after those of its kind."""
+        folder = self.path / f"{type(record).__name__.lower()}s"
+        for number in count(len(list(folder.glob("[!.]*.json"))) + 1):
+            with suppress(FileExistsError):  # another process took the number
+                return write(folder / f"{number:04}.json", as_json(record), once=True)
+        return None
 
     @property
     def halt(self) -> Halt | None:

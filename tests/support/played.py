@@ -8,8 +8,8 @@ from chatroom.reading import read
 from chatroom.store import Store
 
 
-def played(texts, context=None, **settings):
-    """The state of a chatroom after these replies, given by task."""
+def played_out(request, texts, context=None):
+    """The state after these replies, given by task."""
 
     def supply(state, task):
         if task.key not in texts:
@@ -18,5 +18,9 @@ def played(texts, context=None, **settings):
         reply.reading = read(reply, task)
         return reply
 
-    request = Request("Which?", domain="software", options=["Postgres", "Kafka", "Redis"], hosted=True, **settings)
     return replay(prepare(request, Store(), context=context), supply)
+
+
+def played(texts, context=None, **settings):
+    request = Request("Which?", domain="software", options=["Postgres", "Kafka", "Redis"], hosted=True, **settings)
+    return played_out(request, texts, context)

@@ -3,12 +3,24 @@
 import re
 from string import ascii_uppercase
 
-USUAL_TOKENS = {"turn": 600, "synthesis": 800}
+USUAL_TOKENS = {"turn": 600, "synthesis": 800, "check": 1500, "followup": 600}
 FILLER = "Nightly loads stay within the present capacity while the team measures the queue. "
 
 
 def vote(option, confidence, extra=""):
     return f"POSITION: I hold {option} at {confidence}.\n{extra}\nOPTION: {option}\nCONFIDENCE: {confidence}"
+
+
+def finding(title, place, severity="major", **more):
+    fields = {
+        "FINDING": title,
+        **more,
+        "SEVERITY": severity,
+        "PLACE": place,
+        "FAILURE": "A bad card is charged.",
+        "FIX": "Check it first.",
+    }
+    return "".join(f"{label}: {text}\n" for label, text in fields.items())
 
 
 def ratings(call, value=6):
@@ -47,6 +59,9 @@ class Script:
             option, confidence = re.match(
                 r"([A-Z]+)(.*)", self.votes[min(call.round, len(self.votes)) - 1][seat]
             ).groups()
+        if "FINDING:" in call.task:
+            path, line = re.search(r'Under review.*?<file name="(.+?)">.*?\n(\d+)\|', call.prompt, re.S).groups()
+            return finding(f"Seat {call.seat} sees an unchecked charge", f"{path}:{line}")
         if "QUESTIONS:" in call.task:
             return f"QUESTIONS:\n- How long is retention in round {call.round}?\n- Who is on call?\nCONFIDENCE: {confidence}"
         if "ANSWERS:" in call.task:
@@ -65,8 +80,29 @@ class Script:
         return f"{ratings(call)}\nANYTHING NEW: yes\nALL ANSWERED: no"
 
     def plan(self, call):
+        if "- read:" in call.task:
+            # Three files of the map that no other plan takes.
+            paths = list(dict.fromkeys(re.findall(r"(?m)^(\S+\.\w+) \(\d+ lines\)$", call.prompt))) or ["missing.txt"]
+            first = 3 * (
+                2 * "ABCDE".find(call.seat or "D") + ("last look" in call.task or "one more look" not in call.task)
+            )
+            return "LOOKUPS:\n" + "".join(f"- read: {paths[n % len(paths)]}\n" for n in range(first, first + 3))
         colleague = re.search(r"- (ask \w+):", call.task)
         return f"LOOKUPS:\n- {colleague[1]}: What would you check?" if colleague else "LOOKUPS: none"
+
+    def check(self, call):
+        raised = re.findall(r"(?m)^(\w+) \(\w+, (.*?)\):", call.task)
+        merged = ", ".join(each for each, _ in raised)
+        return "SUMMARY: It changes how cards are charged.\n" + finding(
+            "The charge is unchecked",
+            raised[0][1],
+            MERGES=merged,
+            STATUS="confirmed",
+            EVIDENCE=f"{raised[0][1]} charges at once.",
+        )
+
+    def followup(self, call):
+        return "It would cost about a week."
 
     def ask(self, call):
         return "ANSWER: I would check the write rate."

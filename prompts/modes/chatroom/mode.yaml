@@ -5,6 +5,7 @@ layout: chatroom
 before:
   - {stage: frame}
 each_round:
+  - {stage: look_up, shared: true}
   - {stage: speak, first: opening, later: response}
   - {stage: file}
 after:

@@ -36,7 +36,8 @@ def _listed(metavar: str, about: str) -> dict[str, Any]:
 ARGUMENTS = {
     "question": _value("QUESTION", "in quotes", nargs="?"),
     "id": _value("ID", "a debate, or a unique prefix (default: the newest)", nargs="?"),
-    "fact": _value("[ID] FACT", "the fact in quotes", nargs="*"),
+    "text": _value("[ID] TEXT", "a debate (default: the newest), and the text in quotes", nargs="*"),
+    "target": _value("TARGET", "a git range or revision, a diff, a document or - (default: this branch)", nargs="?"),
     "words": _value("WORDS", "search finished debates for these", nargs="*"),
     "file": _value("FILE", "CSV or JSON Lines"),
     "task": _value("TASK", "an id from `next`"),
@@ -60,9 +61,21 @@ ARGUMENTS = {
     "--domain": _value("DOMAIN", "software, product or strategy (default: the moderator picks)"),
     "--option": _repeated("TEXT", "a choice under debate", dest="options"),
     "--context": _repeated("PATH", "a file, folder, quoted glob, or -"),
+    "--exclude": _repeated("GLOB", "leave out matching files"),
+    "--whole": _flag("send a large folder whole, instead of its map"),
+    "--rank": _flag("order all the options, instead of picking one"),
+    "--focus": _value("TEXT", "what matters most in a review", default=""),
+    "--focus-file": _value("PATH", "read the focus from a file"),
+    "--repo": _value("PATH", "the repository that reviewers may read, or none (default: this one)"),
+    "--sarif": _value("PATH", "also write the findings as SARIF 2.1.0"),
+    "--fail-on": _value("SEVERITY", "exit 1 from blocker, major or minor up", choices=["blocker", "major", "minor"]),
+    "--seat": _value("ROLE", "ask this seat", default=""),
+    "--text-file": _value("PATH", "read the remark from a file, or - for standard input"),
+    "--as": _value("KIND", "adr for a decision record, or plan for a task list", dest="kind", required=True),
+    "--out": _value("PATH", "a new file to save it in (default: standard output)", default=""),
     "--lang": _value("LANG", "the language to answer in (default: the question's)"),
     "--effort": _value("EFFORT", "low, medium, high, xhigh or max (default: the model's)"),
-    "--mode": _value("MODE", "adversarial, panel, socratic, devils-advocate, or the path of a mode"),
+    "--mode": _value("MODE", "adversarial, panel, socratic, devils-advocate, review, or the path of a mode"),
     "--personas": _listed("X,Y", "names or files"),
     "--persona-a": _value("X", "the first persona; in adversarial mode it argues for the first option"),
     "--persona-b": _value("Y", "the second persona"),
@@ -77,11 +90,13 @@ ARGUMENTS = {
 FLAGS = {"--help", "-h", *(name for name, settings in ARGUMENTS.items() if settings.get("action") == "store_true")}
 
 _PAYING = "--model --budget --price"
-_SEATING = (
-    f"{_PAYING} --dry-run --rounds --min-rounds --agents --roles --role --domain --option --context --lang --effort"
-)
+_TABLE = f"{_PAYING} --dry-run --agents --roles --role --lang --effort"
+_MATERIAL = "--context --exclude --whole"
+_SEATING = f"{_TABLE} {_MATERIAL} --rounds --min-rounds --domain --option --rank"
 _PERSONAS = "--mode --personas --persona-a --persona-b --questioner --defender --advocate --research"
-_CREATING = f"question --question-file {_SEATING} {_PERSONAS}"
+_REVIEWING = "--focus --focus-file --repo"
+_GATE = "--sarif --fail-on"
+_CREATING = f"question --question-file {_SEATING} {_PERSONAS} {_REVIEWING}"
 
 
 class Command(NamedTuple):
@@ -93,7 +108,15 @@ class Command(NamedTuple):
 COMMANDS = {
     "debate": Command("debates.debate", _CREATING, "hold a chatroom debate (the default command)"),
     "argue": Command("debates.debate", _CREATING, "hold a persona debate"),
-    "resume": Command("debates.resume", f"id {_PAYING}", "continue an interrupted debate"),
+    "review": Command(
+        "debates.review",
+        f"target {_REVIEWING} {_GATE} --exclude {_TABLE}",
+        "review a change or a document, and give checked findings",
+    ),
+    "ask": Command("followups.ask", f"text --question-file --seat --host {_PAYING}", "ask about a finished debate"),
+    "write": Command("followups.write", f"id --as --out --host {_PAYING}", "make a decision record or a plan of it"),
+    "say": Command("followups.say", "text --text-file", "add a remark to a running or paused debate"),
+    "resume": Command("debates.resume", f"id {_PAYING} {_GATE}", "continue an interrupted debate"),
     "stop": Command("records.stop", "id", "stop a running debate"),
     "status": Command("records.status", "id", "show a debate's progress and spend"),
     "list": Command("records.list_debates", "words", "list past decisions, or search them"),
@@ -101,10 +124,11 @@ COMMANDS = {
     "synthesize": Command("debates.resume", f"id {_PAYING}", "write the report from what has been said so far"),
     "reopen": Command(
         "debates.reopen",
-        f"fact --fact-file --host --rounds --dry-run {_PAYING}",
+        f"text --fact-file {_MATERIAL} --host --rounds --dry-run {_PAYING} {_GATE}",
         "continue a finished debate with a new fact",
     ),
     "batch": Command("batches.batch", f"file --live {_SEATING}", "hold a debate for each question in a file"),
+    "models": Command("shelves.models", "", "list the models that can be used here"),
     "personas": Command("shelves.personas", "", "list the personas"),
     "library": Command("shelves.library", "action items", "add, list, search or remove books and talks"),
     "start": Command("debates.debate", _CREATING, "create a debate for an agent host to answer"),

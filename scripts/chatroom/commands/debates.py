@@ -7,7 +7,7 @@ from dataclasses import fields
 from typing import Any
 
 from chatroom import service
-from chatroom.commands import guards, hosting
+from chatroom.commands import gate, guards, hosting
 from chatroom.commands.output import ending, show
 from chatroom.documents import read_text
 from chatroom.engine.state import State
@@ -25,7 +25,9 @@ def request_from(args: Namespace, **more: Any) -> Request:
     return Request(**given | more)
 
 
-def debate(args: Namespace) -> None:
+def debate(args: Namespace) -> int:
+    if args.mode and service.is_review(args.mode):
+        return review(args)
     if args.question and args.question_file:
         raise BadInput("Give the question as an argument or with --question-file, not both.")
     if args.question_file == "-" and "-" in args.context:
@@ -42,32 +44,42 @@ def debate(args: Namespace) -> None:
     )
     plan = service.plan(Store(args.dir), request)
     guards.refuse_unread_input([args.question_file, *args.context], "--context -")
-    _begin(args, plan)
+    return _begin(args, plan)
 
 
-def reopen(args: Namespace) -> None:
-    words = [*args.fact, read_text(args.fact_file)] if args.fact_file else args.fact
-    if len(words) not in (1, 2) or (len(words) == 1 and guards.is_one_word(words[0])):
-        raise BadInput('Give a debate and one fact in quotes: reopen ID "we now need 30-day replay". See `list`.')
-    parent = Store(args.dir).find(words[0] if len(words) == 2 else None)
-    plan = service.plan_reopening(parent, words[-1], request_from(args, hosted=args.host))
-    guards.refuse_unread_input([args.fact_file], "--fact-file -")
-    _begin(args, plan)
+def review(args: Namespace) -> int:
+    target = args.target if args.command == "review" else args.question
+    focus = read_text(args.focus_file) if args.focus_file else args.focus
+    mode = getattr(args, "mode", None) or "review"
+    request = request_from(args, question="", target=target, focus=focus, mode=mode, hosted=args.command == "start")
+    guards.refuse_unread_input([target, args.focus_file], "- as the target")
+    return _begin(args, service.plan(Store(args.dir), request))
 
 
-def _begin(args: Namespace, plan: service.Plan) -> None:
+def reopen(args: Namespace) -> int:
+    debate_id, fact = guards.id_and_text(args.text, args.fact_file, 'reopen ID "we now need 30-day replay"')
+    plan = service.plan_reopening(Store(args.dir).find(debate_id), fact, request_from(args, hosted=args.host))
+    guards.refuse_unread_input([args.fact_file, *args.context], "--context -")
+    return _begin(args, plan)
+
+
+def _begin(args: Namespace, plan: service.Plan) -> int:
     if args.dry_run:
-        return _dry_run(args, plan)
+        _dry_run(args, plan)
+        return 0
+    gate.check_options(args, plan.debate.config)
     folder = service.begin(plan, TerminalProgress())
     if plan.debate.config.hosted:
-        return hosting.show_step(args, folder)
-    if args.command == "init":
-        return show(args, chat(service.read(folder)), folder.id)
-    return _play(args, folder, lambda progress: service.run(folder, progress))
+        hosting.show_step(args, folder)
+    elif args.command == "init":
+        show(args, chat(service.read(folder)), folder.id)
+    else:
+        _play(args, folder, lambda progress: service.run(folder, progress))
+    return gate.apply(args, folder)
 
 
 def _dry_run(args: Namespace, plan: service.Plan) -> None:
-    show(args, dry_run.document(plan.debate, plan.estimate), dry_run.text(plan.debate, plan.estimate))
+    show(args, dry_run.document(plan.debate, plan.estimate), dry_run.text(plan.debate, plan.estimate, plan.material))
     try:
         plan.check()
     except BadInput as refusal:
@@ -98,10 +110,12 @@ def _play(args: Namespace, folder: Folder, play: Callable[[Progress], State]) ->
     return None
 
 
-def resume(args: Namespace) -> None:
+def resume(args: Namespace) -> int:
     folder, request = Store(args.dir).find(args.id), request_from(args)
     close = args.command == "synthesize"
+    gate.check_options(args, service.read(folder).config)
     _play(args, folder, lambda progress: service.resume(folder, request, progress, close))
+    return gate.apply(args, folder)
 
 
 def one_round(args: Namespace) -> None:

@@ -18,6 +18,7 @@ _MEANT = {
     "ls": "list",
     "history": "list",
     "log": "list",
+    "diff": "review",
     "show": "status",
     "report": "status",
     "open": "status",
@@ -44,6 +45,16 @@ def refuse_one_word(word: str, commands: Iterable[str], is_sure: bool) -> None:
     if meant or not is_sure:
         hint = f"Did you mean `{meant}`?" if meant else "Put a whole question in quotes."
         raise BadInput(f"`{word}` is not a question. {hint} To debate that one word, end it with a question mark.")
+
+
+def id_and_text(words: list[str], file: str | None, example: str) -> tuple[str | None, str]:
+    """Reads `[ID] TEXT`. One word alone is far more likely a mistyped id than something to pay for."""
+    from chatroom.documents import read_text
+
+    given = [*words, read_text(file)] if file else words
+    if len(given) not in (1, 2) or (len(given) == 1 and not file and is_one_word(given[0])):
+        raise BadInput(f"Give a debate and one text in quotes, as in: {example}. `list` shows the ids.")
+    return given[0] if len(given) == 2 else None, given[-1]
 
 
 def refuse_unread_input(paths: Iterable[str | None], remedy: str) -> None:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from chatroom import service
-from chatroom.commands.output import ending, show
+from chatroom.commands.output import ending, show, show_followup
 from chatroom.engine.templates import render
 from chatroom.errors import BadInput, Paused
 from chatroom.runner.control import command
@@ -52,6 +52,7 @@ def _instructions(folder: Folder, step: service.Step) -> str:
         running=step.is_under_way,
         delegated=[task for task in tasks if not task["by_host"]],
         own=own,
+        is_mixed=not all(model.hosted for model in step.state.config.models),
         inbox=_short(folder.store.root / "inbox"),
         command=partial(command, folder.store),
     )
@@ -68,6 +69,10 @@ def submit(args: Namespace) -> None:
         raise BadInput("Give the reply with --file, or pipe it in.")
     folder, before, after = service.submit(Store(args.dir), args.task, read_text(args.file))
     key = args.task.partition(".")[2]
+    if after.followups and after.followups[-1][1].reply.task == key:
+        service.step(folder)
+        show_followup(args, after, service.deliver(folder, after))
+        return
     handed_out = {task.key for task in before.due if task.model.hosted and task.answered_by != "code"}
     due = [task.key for task in after.due]
     if handed_out & set(due) and not args.json:

@@ -28,3 +28,9 @@ def ending(folder: Folder, state: State) -> str:
         f"Report: {folder.report_path} (and report.html beside it)\n"
         f"Transcript: {folder.path / 'chat.json'} (and transcript.md)"
     )
+
+
+def show_followup(args: Namespace, state: State, answer: str) -> None:
+    followup, stored = state.followups[-1]
+    document = {"id": state.config.id, "done": True, "tasks": [], "answer": answer, "cost_usd": stored.reply.cost_usd}
+    show(args, document, f"Written to {followup.out}" if followup.out else answer)

@@ -9,7 +9,7 @@ from chatroom.engine.state import State
 from chatroom.runner.control import command, resume_command
 from chatroom.store import Folder, Store
 from chatroom.views import progress
-from chatroom.views.chat import chat, summary
+from chatroom.views.chat import Summary, chat, summary
 from chatroom.views.text import dollars, one_line
 
 
@@ -62,10 +62,20 @@ def list_debates(args: Namespace) -> None:
     found = service.summaries(Store(args.dir), " ".join(args.words), warn)
     lines = []
     for each in found:
-        outcome = each.outcome if each.done else "unfinished"
-        question = one_line(each.question, 70)
-        lines.append(f"{each.id:<24} {each.created[:10]}  {outcome:<10} {dollars(each.cost_usd):>7}  {question}")
+        lines.append(f"{each.id:<25} {each.created[:10]} {dollars(each.cost_usd):>7}  {one_line(each.question, 75)}")
+        lines.append(f"    {_decision(each)}")
     show(args, found, "\n".join(lines) or "No debates found.")
+
+
+def _decision(debate: Summary) -> str:
+    if not debate.done:
+        return "unfinished"
+    text = f"{one_line(debate.decision, 70)} ({debate.outcome})" if debate.decision else str(debate.outcome)
+    if debate.parent:
+        text += f"; reopened {debate.parent}" + (f": {debate.verdict}" if debate.verdict else "")
+    if debate.superseded_by:
+        text += f"; superseded by {debate.superseded_by}"
+    return text
 
 
 def transcript(args: Namespace) -> None:
@@ -74,6 +84,10 @@ def transcript(args: Namespace) -> None:
     for turn in state.turns.values():
         said = textwrap.indent(turn.answer.raw.strip(), "   ")  # so that no reply can pass for a heading
         paragraphs.append(f"── {turn.id} {turn.seat.title}: {progress.vote(state, turn)}\n{said}")
+    for remark in state.debate.remarks:
+        paragraphs.append(f"── You, before round {remark.round}\n{textwrap.indent(remark.text, '   ')}")
+    for followup, answer in state.followups:
+        paragraphs.append(f"── {followup.kind} {one_line(followup.question)}\n{textwrap.indent(answer.raw, '   ')}")
     show(args, chat(state), "\n\n".join(paragraphs))
 
 

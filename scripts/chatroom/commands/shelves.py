@@ -1,4 +1,4 @@
-"""`personas` and `library`."""
+"""`models`, `personas` and `library`."""
 
 from argparse import Namespace
 
@@ -7,6 +7,12 @@ from chatroom.commands.output import show
 from chatroom.errors import BadInput
 from chatroom.store import Store
 from chatroom.views.text import one_line
+
+
+def models(args: Namespace) -> None:
+    found = sorted(service.models(), key=lambda each: not each.ready)
+    lines = [f"{each.name:<22} {'ready' if each.ready else 'not ready':<10} {one_line(each.needs)}" for each in found]
+    show(args, found, "\n".join(line.rstrip() for line in lines))
 
 
 def personas(args: Namespace) -> None:

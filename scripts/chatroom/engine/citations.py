@@ -83,6 +83,7 @@ class Evidence:
     @cached_property
     def context(self) -> str:
         files = [file.text for file in self.state.debate.context.files]
+        files += ["\n".join(lines.values()) for lines in self.places.looked_up.values()]
         return "\n|\n".join([*files, self.state.config.question])
 
     @cached_property

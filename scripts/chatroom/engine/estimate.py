@@ -7,9 +7,11 @@ from msgspec.structs import replace
 
 from chatroom.engine import cost, prompts
 from chatroom.engine.catalog import data
+from chatroom.engine.context import Excerpt
 from chatroom.engine.models import Model, Usage
 from chatroom.engine.records import Hit, Reading, Reply
 from chatroom.engine.replay import replay
+from chatroom.engine.stages.look_up import FOLDER_SOURCES
 from chatroom.engine.state import Debate, State, Task
 
 GRAMMAR_SHARE = 0.6  # a grammar holds replies to this share of their usual length
@@ -46,6 +48,8 @@ class _Meter:
         self.cached_tokens: dict[Model, int] = {}
 
     def imagine(self, state: State, task: Task) -> Reply:
+        if task.source in FOLDER_SOURCES:
+            return Reply(task.key, "", excerpts=[Excerpt(task.key, dict.fromkeys(range(1, 51), "x" * 50))])
         if task.answered_by == "code":
             return Reply(task.key, "", hits=[Hit("", "", _PASSAGE)])
         reply_tokens = task.usual_tokens
@@ -90,13 +94,16 @@ class _Meter:
 
 
 def _usual_reading(task: Task) -> Reading:
-    """Two options, a vote for the first, and one look-up of each sort that is offered."""
-    offers = task.values.get("offers")
-    sorts = {offer.split()[0]: offer for offer in reversed(offers)} if isinstance(offers, list) else {}
-    fields = {
-        "OPTIONS": ["One option", "Another"],
-        "LOOKUPS": [f"{offer}: a few words" for offer in sorts.values()],
-        "ANSWER": [_PASSAGE],
-    }
+    """Two options, a vote for the first, one finding, and the usual look-ups."""
+    fields = {"OPTIONS": ["One option", "Another"], "LOOKUPS": _usual_lookups(task), "ANSWER": [_PASSAGE]}
     choices = {"OPTION": "A"} if task.options else {}
-    return Reading(fields, choices, confidence=5)
+    return Reading(fields, choices, confidence=5, records=[{"FINDING": "A usual title"}])
+
+
+def _usual_lookups(task: Task) -> list[str]:
+    """Three in a folder, and one of each other sort that is offered."""
+    offers = task.values.get("offers", [])
+    sorts = {offer.split()[0]: f"{offer}: a few words" for offer in reversed(offers)}
+    if "read" in sorts:
+        sorts["another read"] = "read: another file"
+    return list(sorts.values())

@@ -15,6 +15,7 @@ def build(state: State, task: Task) -> str:
         fields=[field for field in task.form if field.local_items != 0],
         options=lettered(task.options),
         turns=heard,
+        paths=list(dict.fromkeys(file.name for file in state.debate.context.files)),
         personas=[seat.group for seat in state.config.candidates if seat.persona],
         bridges=list(data("bridges")),
         criteria=list(WEIGHTS),

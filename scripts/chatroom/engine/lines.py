@@ -1,10 +1,10 @@
 """The line numbers of a context file: the ones that seats see, and that citations are checked against."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from chatroom.engine.context import ContextFile
+from chatroom.engine.context import ContextFile, Excerpt
 
 _HUNK = re.compile(r"(@@+) -(\d{1,9})[-\d, ]* \+(\d{1,9})")
 _NEXT_HEADER = re.compile(r"diff |Index: |--- .*\n\+\+\+ .*\n@@")
@@ -74,3 +74,24 @@ def _diff_lines(texts: list[str]) -> Iterator[_Line]:
             new += 1
             if not marks.startswith("+"):
                 old += 1
+
+
+def merged(excerpts: Iterable[Excerpt], already_shown: Iterable[Excerpt] = ()) -> dict[str, str]:
+    """By path, the numbered lines of these excerpts that are new, with a mark at each gap."""
+    seen = {(excerpt.path, *line) for excerpt in already_shown for line in excerpt.lines.items()}
+    files: dict[str, dict[int, str]] = {}
+    for excerpt in excerpts:
+        for number, text in excerpt.lines.items():
+            if (excerpt.path, number, text) not in seen:
+                known = files.setdefault(excerpt.path, {})
+                known[number] = max(text, known.get(number, ""), key=len)  # a search may have cut the line
+    return {path: _with_gaps(known) for path, known in files.items()}
+
+
+def _with_gaps(known: dict[int, str]) -> str:
+    rows: list[str] = []
+    for number in sorted(known):
+        if rows and number - 1 not in known:
+            rows.append("…")
+        rows.append(f"{number}|{known[number]}" if known[number] else "")
+    return "\n".join(rows)

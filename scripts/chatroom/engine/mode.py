@@ -19,6 +19,7 @@ class Field(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     required: bool = False
     optional: bool = False
     when: str = ""
+    each: bool = False
 
 
 class Form(Struct, frozen=True, forbid_unknown_fields=True):
@@ -38,6 +39,7 @@ class LookUp(_Stage, tag="look_up"):
     """The seats that are about to speak do their research."""
 
     parts: list[str] = []
+    shared: bool = False  # everyone sees the results, not only the seat that asked
 
 
 class Speak(_Stage, tag="speak"):
@@ -56,13 +58,23 @@ class Judge(_Stage, tag="judge"):
     """The judge rates the round's turns."""
 
 
+class TakePart(_Stage, tag="take_part"):
+    """The seats are given this round's part of what is under review, and nothing from earlier rounds."""
+
+
+class Check(_Stage, tag="check"):
+    """A checker merges the round's findings, and tries to refute each."""
+
+    form: str
+
+
 class Write(_Stage, tag="write"):
     """The answer is written."""
 
     form: str
 
 
-Stage = Frame | LookUp | Speak | File | Judge | Write
+Stage = Frame | LookUp | Speak | File | Judge | TakePart | Check | Write
 
 
 class Part(Struct, forbid_unknown_fields=True):
@@ -84,10 +96,12 @@ class Mode(Struct, forbid_unknown_fields=True):
     after: list[Stage] = []
     parts: list[Part] = []
     cast: Literal["personas", "roles"] = "personas"
-    decided_by: Literal["votes", "gaps"] = "votes"
+    lenses: dict[str, dict[str, str]] = {}  # a review's roles, for a "change" and for a "document"
+    decided_by: Literal["votes", "gaps", "findings"] = "votes"
     stop: list[StopRule] = []
     min_rounds: int = 1
-    id_prefix: Literal["chat", "argue"] = "argue"
+    quorum: int = 2  # the fewest usable turns that make a round
+    id_prefix: Literal["chat", "argue", "review"] = "argue"
     layout: str = "argue"  # the report's template, unless the mode has its own
     forms: dict[str, Form] = {}
     templates: dict[str, str] = {}  # the text of the mode's own .j2 files, by name

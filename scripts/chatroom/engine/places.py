@@ -38,10 +38,19 @@ class Places:
         self.state = state
 
     @cached_property
+    def looked_up(self) -> dict[str, dict[int, str]]:
+        """By path, the lines that look-ups returned."""
+        files: dict[str, dict[int, str]] = {}
+        for lookup in self.state.lookups:
+            for excerpt in lookup.excerpts:
+                files.setdefault(excerpt.path, {}).update(excerpt.lines)
+        return files
+
+    @cached_property
     def _paths(self) -> dict[str, list[str]]:
         """Each file's name, under itself and under every shorter tail of it."""
         paths: dict[str, list[str]] = {}
-        for path in dict.fromkeys(file.name for file in self.state.debate.context.files):
+        for path in dict.fromkeys([*(file.name for file in self.state.debate.context.files), *self.looked_up]):
             folders = path.split("/")
             paths.setdefault(path, []).insert(0, path)
             for start in range(1, len(folders)):
@@ -62,7 +71,7 @@ class Places:
             if text[start.end() :] in self._paths:
                 return text[start.end() :]
         unknown = _SOURCE_FILE.search(text)
-        return unknown[0] if unknown and self._paths else ""
+        return unknown[0] if unknown and (self._paths or self.state.debate.context.folders) else ""
 
     def find(self, path: str, first: int, last: int, was_removed: bool = False) -> Place:
         for whole_path in self._paths.get(path, []):
@@ -86,4 +95,4 @@ class Places:
                     removed |= lines.removed(file)
             debate.memo["lines", path] = current, removed
         current, removed = debate.memo["lines", path]
-        return current, removed
+        return self.looked_up.get(path, {}) | current, removed

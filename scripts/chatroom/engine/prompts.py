@@ -7,7 +7,7 @@ alone. All but the last are the same bytes for every reader, which is what makes
 from dataclasses import dataclass
 from functools import cached_property
 
-from chatroom.engine import grammar, lines
+from chatroom.engine import grammar
 from chatroom.engine.catalog import data, languages
 from chatroom.engine.records import Effort
 from chatroom.engine.state import Block, Debate, State, Task, lettered
@@ -26,7 +26,6 @@ class Prompt:
     effort: Effort | None = None
     grammar: str = ""
     web_search: bool = False
-    speaker: str = ""  # the same for all of one seat's calls, so that a back end can keep its conversation
     most_reply_tokens: int = 0
 
     @cached_property
@@ -51,16 +50,15 @@ def build(state: State, task: Task) -> Prompt:
         # A cache write that nobody reads costs 25% extra.
         cached_blocks=len(shared) if task.read_again else len(shared) - 1,
         effort=state.config.effort,
-        grammar=grammar.build(state, task) if task.model.takes_grammar else "",
+        grammar=grammar.build(state, task) if task.model.takes_grammar and task.form else "",
         web_search=task.searches_web,
-        speaker=f"{state.config.id}.{task.speaker}" if task.speaker else "",
         most_reply_tokens=_most_reply_tokens(state, task),
     )
 
 
 def text_of(block: Block, debate: Debate) -> str:
     if block.key not in debate.memo:
-        values = {"config": debate.config, "context": debate.context, "numbered": lines.shown, "turns": block.turns}
+        values = {"config": debate.config, "context": debate.context, "turns": block.turns}
         debate.memo[block.key] = render(block.template, **values, **block.values)
     return str(debate.memo[block.key])
 
@@ -74,10 +72,11 @@ def _most_reply_tokens(state: State, task: Task) -> int:
 
 def _own_block(state: State, task: Task) -> str:
     # Research is private: a seat is shown only its own.
-    own_lookups = [lookup for lookup in state.lookups if lookup.seat == task.seat]
+    own_lookups = [lookup for lookup in state.lookups if lookup.seat == task.seat and not lookup.is_shared]
     values = {
         "state": state,
         "config": state.config,
+        "review": state.config.review,
         "task": task,
         "seat": task.seat,
         "round": task.round,

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from chatroom.engine.context import Excerpt
 from chatroom.engine.mode import Mode
 from chatroom.engine.models import Model, Usage
 from chatroom.engine.stored import Stored
@@ -54,6 +55,42 @@ class Parent(Struct):
     votes: dict[str, str | None]  # each seat's final option, by its letter
 
 
+class Finding(Struct):
+    id: str
+    path: str
+    line: int | None
+    severity: str
+    status: str
+    title: str
+    detail: str
+    fix: str
+    raised_by: list[str]
+    evidence: str = ""
+    doubt: str = ""  # why code did not take the checker's word, as a key of the languages' words
+    since: str = ""  # in a reopened review: fixed, still_open or new
+
+
+class Slice(Struct):
+    """Some rows of one context file, as seats are shown it."""
+
+    file: int
+    start: int
+    end: int
+
+
+class Review(Struct):
+    """What a review examines."""
+
+    title: str
+    is_document: bool
+    messages: str
+    focus: str
+    parts: list[list[Slice]]  # one for each round
+    target: str | None  # with `repo`, how to read it again
+    repo: str | None
+    earlier: list[Finding] = []  # those that the review before this one left open
+
+
 class Config(Stored):
     id: str
     created: str
@@ -76,6 +113,24 @@ class Config(Stored):
     can_ask_user: bool = False
     solo: bool = False  # also ask one agent alone, as a baseline
     parent: Parent | None = None
+    review: Review | None = None
+
+
+class Remark(Stored):
+    """Something that the user said in mid-debate. Every seat reads it from this round on."""
+
+    text: str
+    round: int
+
+
+class Followup(Stored):
+    """A question about a finished debate, or a document to be written from it."""
+
+    kind: str  # names its template in prompts/followups
+    question: str
+    model: Model
+    seat: str = ""  # the letter of the seat that is asked
+    out: str = ""  # where the document is to be saved
 
 
 class Change(Stored):
@@ -97,6 +152,7 @@ class Reading(Struct, omit_defaults=True):
 
     fields: dict[str, list[str]] = {}  # a list's items, or else the one text, as written
     choices: dict[str, str] = {}  # what code acts on: a vote's letter, a yes or no, where a turn was filed
+    records: list[dict[str, str]] = []  # the fields that are given once for each finding
     confidence: float | None = None
     rider: str = ""  # words that followed the vote on its line
     spoken: str | None = None  # the text without private thinking, where that differs
@@ -114,6 +170,7 @@ class Reply(Stored):
     cost_usd: float | None = 0.0
     shared_bytes: int = 0  # with `usage`, this bounds the tokens of later prompts
     hits: list[Hit] = []
+    excerpts: list[Excerpt] = []
     error: str = ""
     reading: Reading | None = None
 

@@ -5,6 +5,7 @@ It plays the frozen mode from the start each time, taking each reply from the st
 
 from chatroom.engine import rules, stages
 from chatroom.engine.asking import Asker, Supplier
+from chatroom.engine.followups import follow_up
 from chatroom.engine.mode import Stage
 from chatroom.engine.state import Block, Debate, Round, State
 
@@ -23,7 +24,9 @@ def replay(debate: Debate, supplier: Supplier | None = None) -> State:
 
     if not rounds_are_over and debate.halt not in ("closing", "budget"):
         state.due, state.stuck = open_tasks, stuck
-    if debate.halt and not state.done:
+    if state.done:
+        follow_up(asker)
+    elif debate.halt:
         state.stop_reason = "budget" if debate.halt == "budget" else "stopped"
         state.due = [task for task in state.due if task.is_closing and debate.halt != "stopped"]
     return state
@@ -39,6 +42,9 @@ def _play_rounds(asker: Asker) -> bool:
     while not state.stop_reason:
         current = Round(len(state.rounds) + 1)
         state.rounds.append(current)
+        for index, remark in enumerate(state.debate.remarks):
+            if remark.round == current.number:
+                state.shared.append(Block("remark.j2", ("remark", index), {"remark": remark}))
         if not _play_round(asker, current):
             return False
         current.complete = True
@@ -54,10 +60,10 @@ def _play_round(asker: Asker, current: Round) -> bool:
     state = asker.state
     shared, lookups = list(state.shared), list(state.lookups)
     while _play(asker, state.config.mode.each_round):
-        if rules.has_quorum(current):
+        if rules.has_quorum(state, current):
             return True
         reasons = "; ".join(f"{turn.seat.name}: {turn.excluded}" for turn in current.turns if turn.excluded)
-        if not asker.told_to_retry(f"r{current.number}", f"fewer than two usable replies ({reasons})"):
+        if not asker.told_to_retry(f"r{current.number}", f"too few usable replies ({reasons})"):
             break
         state.shared, state.lookups = list(shared), list(lookups)
     return False

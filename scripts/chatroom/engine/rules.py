@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
+from chatroom.engine import findings
 from chatroom.engine.mode import StopRule
 from chatroom.engine.state import NEW, Round, State, Turn
 
@@ -45,6 +46,7 @@ def _count_votes(state: State, played: Round) -> Tally:
 _DECIDERS: dict[str, Callable[[State, Round], Tally]] = {
     "votes": _count_votes,
     "gaps": lambda state, played: Tally("examined"),
+    "findings": lambda state, played: Tally(findings.verdict(state)),
 }
 
 
@@ -53,8 +55,8 @@ def tally(state: State, played: Round | None = None) -> Tally:
     return _DECIDERS[state.config.mode.decided_by](state, played or state.played[-1])
 
 
-def has_quorum(played: Round) -> bool:
-    return len(played.usable) >= 2
+def has_quorum(state: State, played: Round) -> bool:
+    return len(played.usable) >= min(state.config.mode.quorum, state.config.agents)
 
 
 def _converged(state: State) -> bool:
@@ -109,6 +111,8 @@ _STOP_RULES: dict[StopRule, Callable[[State], bool]] = {
 def stop_reason(state: State) -> str | None:
     """Why the debate ends after the round just played, if it does."""
     config = state.config
+    if any(remark.round > len(state.rounds) for remark in state.debate.remarks):
+        return None  # the seats have yet to hear the user
     if len(state.rounds) >= config.min_rounds:
         for name in config.mode.stop:
             if _STOP_RULES[name](state):
@@ -163,7 +167,7 @@ def switches(state: State) -> list[Switch]:
 def verdict(state: State) -> str | None:
     """What a reopened debate made of the earlier decision."""
     parent = state.config.parent
-    if not parent or not state.played:
+    if not parent or not state.played or state.config.review:
         return None
     result = tally(state)
     if result.outcome == "deadlock":

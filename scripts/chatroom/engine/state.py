@@ -4,14 +4,15 @@ from dataclasses import dataclass, field
 from string import ascii_uppercase
 from typing import Any, Literal
 
-from chatroom.engine.context import Context
+from chatroom.engine.context import Context, Excerpt
 from chatroom.engine.mode import Field, Form
 from chatroom.engine.models import Model
-from chatroom.engine.records import Charge, Config, Halt, Hit, Reading, Reply, Seat
+from chatroom.engine.records import Charge, Config, Followup, Halt, Hit, Reading, Remark, Reply, Seat
 
 NEW = "NEW"  # a vote for an option that is not listed
 NONE = "none"
 OFF_TOPIC = "off topic"
+CHECKER = Seat("Checker", "", "The checker", letter="check")  # looks things up as a seat does, but has no turn
 
 
 def lettered(options: tuple[str, ...] | list[str]) -> dict[str, str]:
@@ -26,6 +27,8 @@ class Debate:
     charges: dict[str, Charge] = field(default_factory=dict)
     halt: Halt | None = None
     former_models: list[Model] = field(default_factory=list)  # those that `resume` replaced
+    remarks: list[Remark] = field(default_factory=list)
+    followups: list[Followup] = field(default_factory=list)
     # Results that follow from write-once data, so they never go stale.
     memo: dict[Any, Any] = field(default_factory=dict)
 
@@ -94,6 +97,7 @@ class Block:
     key: tuple[object, ...]  # equal keys mean equal text
     values: dict[str, object] = field(default_factory=dict)
     turns: tuple["Turn", ...] = ()
+    lookups: tuple["Lookup", ...] = ()
     is_material: bool = False  # the user's files, rather than the debate about them
 
 
@@ -112,7 +116,7 @@ class Task:
     read_again: bool = True  # another call to this model will read the newest shared block
     options: tuple[str, ...] = ()
     subjects: tuple["Turn", ...] = ()  # the turns to file, judge or sum up
-    values: dict[str, object] = field(default_factory=dict)  # for its template
+    values: dict[str, Any] = field(default_factory=dict)  # for its template
     expected: dict[str, str] = field(default_factory=dict)  # the choices that the count implies
     earlier: Answer | None = None  # the attempt that this one follows
     source: str = ""  # of a look-up
@@ -169,6 +173,9 @@ class Lookup:
     seat: Seat
     results: list[Result]
     error: str
+    excerpts: list[Excerpt]
+    note: str  # for the seat: a refusal, a miss, or what was cut
+    is_shared: bool
 
 
 @dataclass
@@ -177,6 +184,7 @@ class Round:
     turns: list[Turn] = field(default_factory=list)
     complete: bool = False
     judgement: Answer | None = None
+    check: Answer | None = None
     shared: tuple[Block, ...] = ()  # all that had been said when it ended
 
     @property
@@ -206,6 +214,7 @@ class State:
     lookups: list[Lookup] = field(default_factory=list)
     solo: Answer | None = None
     synthesis: Answer | None = None
+    followups: list[tuple[Followup, Answer]] = field(default_factory=list)
     stop_reason: str | None = None
     answered: list[tuple[Task, Reply]] = field(default_factory=list)
     due: list[Task] = field(default_factory=list)
@@ -243,4 +252,6 @@ class State:
     def model_of(self, seat: Seat) -> Model:
         """The model for this seat's next call. Who gave an earlier reply is in that reply."""
         models = self.config.models
+        if seat is CHECKER:
+            return models[0]
         return models[ascii_uppercase.index(seat.letter) % len(models)]

@@ -7,9 +7,12 @@ from typing import Any
 from jinja2 import FileSystemLoader, StrictUndefined, Template
 from jinja2.sandbox import SandboxedEnvironment
 
+from chatroom.engine import lines
 from chatroom.engine.catalog import PROMPTS
 
-_STRUCTURE = re.compile(r"<(?=/?(?:question|context|file|round|turn|finding|earlier|fact|task)\b|\|\w+\|>)", re.I)
+_TAGS = "question|context|file|round|turn|finding|earlier|fact|task|lookups|remark|answer|messages"
+# In one case only, so that code such as List<File> or <Context.Provider> reaches the seats as it is.
+_STRUCTURE = re.compile(rf"<(?=/?(?:{_TAGS}|{_TAGS.upper()})(?![\w.-])|\|\w+\|>)")
 
 
 class _Verbatim(str):
@@ -34,6 +37,7 @@ def environment() -> SandboxedEnvironment:
     )
     jinja.filters["attribute"] = lambda text: " ".join(text.replace('"', "'").split())
     jinja.filters["by_reason"] = lambda skipped: by_reason(skipped).items()
+    jinja.globals |= {"numbered": lines.shown, "merged": lines.merged}
     jinja.filters["verbatim"] = _Verbatim
     jinja.filters["any_of"] = lambda texts: " | ".join(_gbnf_literal(text) for text in texts)
     return jinja

@@ -6,12 +6,14 @@ from chatroom import backends
 from chatroom.engine import cost
 from chatroom.engine.context import Context
 from chatroom.engine.estimate import Estimate
+from chatroom.engine.stages.look_up import FIRST_WAVES, MOST_LOOKUPS
 from chatroom.engine.state import Debate
 from chatroom.errors import BadInput
 from chatroom.intake.pricing import unpriced
 from chatroom.intake.request import Request
 
 MOST_LISTED = 20
+_MOST_LOOKUP_TOKENS = 3600
 
 
 def check_window(debate: Debate, estimate: Estimate) -> None:
@@ -51,7 +53,28 @@ def notices(debate: Debate, request: Request) -> list[str]:
         lines.append("No budget cap applies, because the host makes the calls.")
     elif names := unpriced(config.models):
         lines.append(f"No budget cap applies to {', '.join(names)}, because its price is unknown. --price sets one.")
-    return lines + _context_notices(debate.context)
+    return lines + material_notices(debate) + _context_notices(debate.context)
+
+
+def material_notices(debate: Debate) -> list[str]:
+    """How much the seats are given, and how much more they can fetch."""
+    config, context = debate.config, debate.context
+    lines = []
+    if context.files:
+        sent = sum(cost.tokens(file.text) for file in context.files)
+        lines.append(f"Sent whole: {len(context.files)} files, about {sent:,} tokens.")
+    for folder in context.folders:
+        size = f"{folder.files:,} files, about {folder.tokens:,} tokens"
+        lines.append(f"Mapped, and open to look-ups: {folder.root} ({size}), in a map of {cost.tokens(folder.map):,}.")
+    if context.folders:
+        lookers = config.agents + 1 if config.review else config.agents
+        waves = FIRST_WAVES * config.rounds if config.review else FIRST_WAVES + config.rounds - 1
+        lines.append(f"Look-ups can add at most {lookers * waves * MOST_LOOKUPS * _MOST_LOOKUP_TOKENS:,} tokens.")
+    if config.review and context.folders:
+        lines.append("Reviewers can read the repository's files. --repo none prevents that.")
+    if (context.folders or config.review) and any(model.takes_grammar for model in config.models):
+        lines.append("The embedded model makes no look-ups.")
+    return lines
 
 
 def _context_notices(context: Context) -> list[str]:

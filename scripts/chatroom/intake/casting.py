@@ -51,6 +51,18 @@ def _cast_roles(request: Request, mode: Mode) -> Cast:
     return Cast(seats, candidates, size)
 
 
+def cast_reviewers(request: Request, mode: Mode, lenses: dict[str, str]) -> Cast:
+    if request.named_personas or request.parts or request.wants_research or request.options or request.rank:
+        raise BadInput("A review takes no personas, research or options. Name its lenses with --role.")
+    seats = [_role(role) for role in request.roles]
+    size = max(request.agents or len(seats) or mode.seats.usual, mode.seats.least, len(seats))
+    taken = {seat.role for seat in seats}
+    seats += [Seat(role, framing) for role, framing in lenses.items() if role not in taken]
+    if size > len(seats):
+        raise BadInput(f"A review has {len(lenses)} lenses. For {size} agents, add your own with --role.")
+    return Cast(seats[:size], [], size)
+
+
 def _free_roles(domain: str, seats: list[Seat], size: int) -> list[Seat]:
     """Enough of the domain's roles to fill the open seats."""
     taken = {seat.role for seat in seats}

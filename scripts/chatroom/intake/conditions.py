@@ -5,7 +5,7 @@ from chatroom.engine.records import Config
 LONG_QUESTION = 120  # characters
 
 
-def conditions(config: Config) -> list[str]:
+def conditions(config: Config, is_ranked: bool = False) -> list[str]:
     voted = config.mode.decided_by == "votes"
     # A small model can list options, but cannot judge a domain, a cast or vagueness.
     can_judge = not config.models[0].takes_grammar
@@ -20,6 +20,9 @@ def conditions(config: Config) -> list[str]:
         "pick_cast": pick_seats and config.mode.cast == "personas",
         "find_language": framed and can_judge and not config.language,
         "check_clarity": framed and can_judge,
+        "mapped": "read" in config.research,
+        "unmapped": "read" not in config.research,
+        "ranked": is_ranked,
         "reopened": config.parent is not None,
         "long_question": len(config.question) > LONG_QUESTION or "\n" in config.question,
     }

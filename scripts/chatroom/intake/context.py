@@ -33,6 +33,7 @@ def gather(
     exclude: Sequence[str] = (),
     whole: bool = False,
     leave_out: Sequence[str] = (),
+    most_map_tokens: int = _MOST_TOKENS_IN_ALL_MAPS,
 ) -> Context:
     """Files and globs are sent whole. Folders are too, unless they are large: then they are mapped."""
     if not all(spec.strip() for spec in specs):
@@ -57,7 +58,7 @@ def gather(
             files += _listed(context, *list_glob(path, exclude, leave_out))
     _send(context, files)
     if mapped:
-        _map(context, distinct, question)
+        _map(context, distinct, question, min(most_map_tokens, _MOST_TOKENS_IN_ALL_MAPS))
     if specs and not context.files and not context.folders:
         skipped = ", ".join(f"{name} ({reason})" for name, reason in list(context.skipped.items())[:5])
         raise BadInput(f"--context has nothing to read. Skipped: {skipped or 'nothing; the folder is empty'}.")
@@ -88,11 +89,11 @@ def _too_large_to_send(listings: list[Listing]) -> bool:
     return False
 
 
-def _map(context: Context, folders: dict[str, Listing], question: str) -> None:
+def _map(context: Context, folders: dict[str, Listing], question: str, most_tokens: int) -> None:
     # By the square root, so that a small folder beside a huge one still gets a useful map.
     weights = {path: len(listing.files) ** 0.5 for path, listing in folders.items()}
     for path, listing in folders.items():
-        share = int(_MOST_TOKENS_IN_ALL_MAPS * weights[path] / sum(weights.values()))
+        share = int(most_tokens * weights[path] / sum(weights.values()))
         name = short_name(path, [folder.name for folder in context.folders])
         folder = map_listing(listing, name, question, most_tokens=min(share, MOST_TOKENS))
         context.folders.append(folder)

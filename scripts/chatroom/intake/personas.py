@@ -18,7 +18,7 @@ from chatroom.yaml_files import converted, parse_yaml
 T = TypeVar("T")
 Filled = Annotated[str, msgspec.Meta(pattern=r"\S")]
 
-_RESERVED_FOLDERS = {"replies", "changes", "scoring", "tasks", "relay", "halt"}
+_RESERVED_FOLDERS = {"replies", "changes", "scoring", "tasks", "relay", "halt", "remarks", "followups"}
 
 
 class PersonaFile(msgspec.Struct, forbid_unknown_fields=True):

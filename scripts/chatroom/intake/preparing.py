@@ -3,16 +3,18 @@
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from string import ascii_uppercase
 
-from chatroom import modes
+from chatroom import modes, settings
 from chatroom.engine import catalog
 from chatroom.engine.context import Context
+from chatroom.engine.mode import Mode
 from chatroom.engine.models import Model
 from chatroom.engine.records import Config
-from chatroom.engine.stages.look_up import OUTSIDE_SOURCES
+from chatroom.engine.stages.look_up import FOLDER_SOURCES, OUTSIDE_SOURCES
 from chatroom.engine.state import Debate
 from chatroom.errors import BadInput
 from chatroom.intake import casting, pricing
@@ -23,6 +25,7 @@ from chatroom.lookups import index, services
 from chatroom.masking import mask
 from chatroom.store import Store
 
+_USUAL_WINDOW = 128_000  # for a model whose window is unknown
 _OWN_SOURCES = ("ask", "memory", "library")
 
 
@@ -38,44 +41,91 @@ def prepare(
     request: Request, store: Store, models: list[Model] | None = None, context: Context | None = None
 ) -> Debate:
     """A batch passes the models and the context, which it works out once for all its debates."""
-    question = clean(request.question)
-    if not question:
-        raise BadInput('The question is empty. Give one in quotes, such as "Postgres or Kafka?".')
     mode = modes.load(_mode_name(request))
-    cast = casting.cast(request, mode)
-    options = _options(request.options)
-    context = context or material(request, store)
+    request = with_user_defaults(request, mode)
     models = models or pricing.models_for(request)
+    if mode.decided_by == "findings":
+        from chatroom.intake.reviewing import prepare_review
+
+        return prepare_review(request, mode, models, store)
+    if not request.question.strip():
+        raise BadInput('The question is empty. Give one in quotes, such as "Postgres or Kafka?".')
+    if request.target or request.repo or request.focus:
+        raise BadInput("--repo and --focus belong to a review.")
+    config = base_config(request, mode, models, casting.cast(request, mode))
+    context = context or material(request, store, models)
+    if mode.decided_by == "votes":
+        config.options = _options(request.options)
+    if mode.cast == "personas":
+        config.research = _research(request.research, models, store)
+    if request.rank:
+        _check_rankable(config)
+    config.research = with_folder_lookups(config.research, context)
+    config.conditions = conditions(config, request.rank)
+    return Debate(config, context)
+
+
+def with_user_defaults(request: Request, mode: Mode | None = None) -> Request:
+    """Fills in what the request leaves open from the user's configuration file."""
+    defaults = settings.load()
+    request = replace(request, budget=request.budget or defaults.budget)
+    if not request.hosted:  # in a host, nothing is billed unless the user names it
+        request.model = request.model or defaults.model
+    if not request.rounds and defaults.rounds:
+        request.rounds = max(defaults.rounds, request.min_rounds or 0)
+    names_seats = request.agents or request.roles or request.named_personas
+    if mode and mode.cast == "roles" and defaults.agents and not names_seats:
+        request.agents = min(max(defaults.agents, mode.seats.least), mode.seats.most)
+    return request
+
+
+def base_config(request: Request, mode: Mode, models: list[Model], cast: casting.Cast) -> Config:
     if len(models) > cast.size:
         raise BadInput(f"--model names {len(models)} models for {cast.size} seats; raise --agents or name fewer.")
+    question = clean(request.question)
     rounds = request.rounds or max(3, request.min_rounds or 0)
-    config = Config(
+    return Config(
         id="",
         created=now(),
         question=question,
         mode=mode,
         agents=cast.size,
         rounds=rounds,
-        min_rounds=min(rounds, max(request.min_rounds or 1, mode.min_rounds)),
+        min_rounds=min(rounds, max(request.min_rounds or 1, mode.min_rounds, 2 if request.rank else 1)),
         models=models,
         budget=pricing.budget_for(models, request.budget),
         seats=cast.seats,
         candidates=cast.candidates,
-        options=options if mode.decided_by == "votes" else [],
+        options=[],
         language=_language(request.lang or ""),
         guessed_language=catalog.guess_language(question),
         effort=request.effort,
-        research=_research(request.research, models, store) if mode.cast == "personas" else [],
         hosted=request.hosted,
         can_ask_user=request.can_ask_user,
     )
-    config.conditions = conditions(config)
-    return Debate(config, context)
 
 
-def material(request: Request, store: Store, *left_out: Path) -> Context:
+def material(request: Request, store: Store, models: list[Model], *left_out: Path) -> Context:
     leave_out = [os.path.realpath(path) for path in (*left_out, *store.own_folders)]
-    return gather(request.context, request.question, whole=True, leave_out=leave_out)
+    words = " ".join([request.question, *request.options])
+    return gather(request.context, words, request.exclude, request.whole, leave_out, smallest_window(models) // 5)
+
+
+def smallest_window(models: list[Model]) -> int:
+    return min(model.window or _USUAL_WINDOW for model in models)
+
+
+def with_folder_lookups(research: list[str], context: Context) -> list[str]:
+    if context.folders:
+        return list(dict.fromkeys([*FOLDER_SOURCES, *research]))
+    return research
+
+
+def _check_rankable(config: Config) -> None:
+    if config.mode.decided_by != "votes" or len(config.options) == 1:
+        raise BadInput("--rank needs a debate that votes on two or more options.")
+    if any(model.takes_grammar for model in config.models):
+        raise BadInput("--rank is beyond the embedded model. Choose another with --model.")
 
 
 def _mode_name(request: Request) -> str:

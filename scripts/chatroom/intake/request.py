@@ -32,6 +32,12 @@ class Request:
     parts: dict[str, str] = field(default_factory=dict)
     options: Sequence[str] = ()
     context: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    whole: bool = False
+    rank: bool = False
+    target: str | None = None  # of a review
+    repo: str | None = None
+    focus: str = ""
     research: Sequence[str] = ()
     budget: float | None = None
     lang: str | None = None

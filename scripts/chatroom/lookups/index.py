@@ -45,7 +45,8 @@ def _expression(query: str) -> str:
     terms = [word for word in re.findall(rf"[^\W_{CJK}]+", query.lower()) if not _COMMON.fullmatch(word)]
     for run in re.findall(f"[{CJK}]+", query):
         terms += [" ".join(run[start : start + 2]) for start in range(max(len(run) - 1, 1))]
-    return " OR ".join(f'"{term}"' for term in list(dict.fromkeys(terms))[:40])
+    # A longer word also finds those that start with it, as "postgres" does PostgreSQL.
+    return " OR ".join(f'"{term}"*' if len(term) > 4 else f'"{term}"' for term in list(dict.fromkeys(terms))[:40])
 
 
 def _catch_up(database: sqlite3.Connection, store: Store, shelf: str) -> None:

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from chatroom.engine.context import Context
 from chatroom.engine.records import Hit, Reply
 from chatroom.engine.stages.look_up import HITS_PER_SOURCE, LONGEST_PASSAGE
 from chatroom.engine.state import Task
@@ -20,11 +21,14 @@ THROTTLED_WAITS = (3.0, 9.0)  # seconds, before each further try after HTTP 429
 
 
 class Researcher:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, context: Context) -> None:
         self.store = store
+        self.context = context
         self.queues: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self.free_at: dict[str, float] = defaultdict(float)
         self.sources: dict[str, Callable[[Task], Awaitable[Reply]]] = {
+            "read": self._look_in_folders,
+            "search": self._look_in_folders,
             "memory": self._search_shelf,
             "library": self._search_shelf,
             **dict.fromkeys(services.SERVICES, self._search_service),
@@ -35,6 +39,13 @@ class Researcher:
             return await self.sources[task.source](task)
         except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, sqlite3.Error, BadInput) as error:
             return Reply(task.key, "", error=f"unreadable answer ({_tidy(str(error))[:200]})")
+
+    async def _look_in_folders(self, task: Task) -> Reply:
+        from chatroom.repository import lookups
+
+        look = lookups.read if task.source == "read" else lookups.search
+        found = await asyncio.to_thread(look, self.context.folders, task.query)
+        return Reply(task.key, found.note, excerpts=found.excerpts)
 
     async def _search_shelf(self, task: Task) -> Reply:
         assert task.seat
@@ -72,13 +83,13 @@ class Researcher:
 
 
 async def _fetch(name: str, query: str) -> Any:
-    import httpx2
+    from chatroom import network
 
     service = services.SERVICES[name]
     url = os.environ.get(f"CHATROOM_{name.upper()}_URL", service.url)
-    request = service.request(query, os.environ.get(service.key, "").strip())
-    client = httpx2.AsyncClient(headers={"User-Agent": "agent-chatrooms"}, timeout=None)
-    async with asyncio.timeout(services.TIMEOUT_SECONDS), client:
+    request = service.request(query, network.read_key(service.key))
+    async with asyncio.timeout(services.TIMEOUT_SECONDS), network.http_client() as client:
+        client.headers["User-Agent"] = "agent-chatrooms"
         return await client.request("POST" if "json" in request else "GET", url, **request)
 
 

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from chatroom.engine.catalog import keyword
 from chatroom.engine.mode import Field
 from chatroom.engine.records import Reading, Reply
-from chatroom.engine.state import NONE, Task
+from chatroom.engine.state import NEW, NONE, Task, lettered
 from chatroom.masking import mask
 from chatroom.reading import votes
-from chatroom.reading.fields import list_items, split_fields, without_thinking
+from chatroom.reading.fields import Labelled, list_items, split_fields, without_thinking
 
 _STOPS = {"refusal": "refused", "max_tokens": "cut off", "model_context_window_exceeded": "cut off", "failed": "failed"}
-_VOTE_KINDS = {"option", "confidence"}
+_VOTE_KINDS = {"option", "confidence", "ranking"}
 
 
 def read(reply: Reply, task: Task) -> Reading:
@@ -20,10 +20,12 @@ def read(reply: Reply, task: Task) -> Reading:
     reading = Reading(spoken=spoken if spoken != reply.text else None)
     written = split_fields(spoken, task.form)
     for field in task.form:
-        if texts := written.get(field.label):
+        texts = [text for labelled, text in written if labelled == field]
+        if texts and not field.each:
             _READERS.get(field.kind, _read_text)(reading, field, texts, task)
+    reading.records = _records(written, task)
 
-    missing = [field for field in task.form if field.required and not _is_given(reading, field)]
+    missing = [field for field in task.form if field.required and not _is_given(reading, field, written, task)]
     if reply.stop_reason in _STOPS:
         reading.problem = _STOPS[reply.stop_reason]
     elif not spoken:
@@ -31,7 +33,7 @@ def read(reply: Reply, task: Task) -> Reading:
     elif missing:
         reading.problem = "no clear " + " or ".join(field.label for field in missing)
         reading.unclear = _to_ask_alone(reading, missing, task)
-    elif not written:
+    elif task.form and not written:
         reading.problem = "no labelled fields"
     for label, expected in task.expected.items():
         if reading.choices.get(label, expected) != expected:
@@ -39,7 +41,33 @@ def read(reply: Reply, task: Task) -> Reading:
     return reading
 
 
-def _is_given(reading: Reading, field: Field) -> bool:
+def _records(written: Labelled, task: Task) -> list[dict[str, str]]:
+    """The first of the fields that are given for `each` finding opens a new record."""
+    opener = next((field for field in task.form if field.each), None)
+    records: list[dict[str, str]] = []
+    for field, text in written:
+        if not field.each:
+            continue
+        if field == opener or not records or field.label in records[-1]:
+            records.append({})
+        text = re.sub(r"\n+(?:-{3,}|\*{3,})$", "", text.strip())
+        if field.choices:
+            text = votes.read_choice(text, field.choices)
+        if text and not _says_only_none(text):
+            records[-1][field.label] = text
+    # A finding that lost its title is still a finding.
+    return [{"FINDING": "…", **record} for record in records if len(record) > 1 or _has_title(record)]
+
+
+def _has_title(record: dict[str, str]) -> bool:
+    return "FINDING" in record and not _opens_with_none(record["FINDING"])
+
+
+def _is_given(reading: Reading, field: Field, written: Labelled, task: Task) -> bool:
+    if field.each:
+        return any(labelled.each for labelled, _ in written)
+    if field.kind == "ranking":
+        return field.label in reading.choices or not task.options
     if field.kind == "confidence":
         return reading.confidence is not None
     if field.kind == "option":
@@ -59,6 +87,10 @@ def _says_only_none(text: str) -> bool:
     return bool(re.fullmatch(rf"\W*(?:{keyword('none')}\W*)?", text[:200]))
 
 
+def _opens_with_none(text: str) -> bool:
+    return bool(re.match(rf"\W{{0,8}}{keyword('none')}[*_]* ?(?:[.(—–。（]|- |\n)", text))
+
+
 def _read_text(reading: Reading, field: Field, texts: list[str], task: Task) -> None:
     text = "\n\n".join(dict.fromkeys(texts))
     items = list_items(text) if field.items else [text]
@@ -66,9 +98,9 @@ def _read_text(reading: Reading, field: Field, texts: list[str], task: Task) -> 
 
 
 def _read_text_or_none(reading: Reading, field: Field, texts: list[str], task: Task) -> None:
-    """ "None" is an answer here, and may have a remark after it."""
+    """The word for none is an answer here, and may have a remark after it."""
     _read_text(reading, field, texts, task)
-    if re.match(rf"\W{{0,8}}{keyword('none')}[*_]* ?(?:[.(—–。（]|- |\n)", texts[0]):
+    if _opens_with_none(texts[0]):
         reading.choices[field.label] = NONE
 
 
@@ -89,6 +121,17 @@ def _read_recommended(reading: Reading, field: Field, texts: list[str], task: Ta
         reading.choices[field.label] = vote.letter
     elif texts[0].strip():
         reading.choices[field.label] = NONE
+
+
+def _read_ranking(reading: Reading, field: Field, texts: list[str], task: Task) -> None:
+    """The options' letters in order, if each is there exactly once."""
+    reading.fields[field.label] = items = list_items(texts[-1])
+    if len(items) == 1:
+        items = re.split(r"\s*[>;]\s*" if re.search("[>;]", items[0]) else r",\s*", items[0])
+    ranked = [votes.read_option(item, task.options) for item in items]
+    letters = [vote.letter for vote in ranked if vote and vote.letter != NEW]
+    if sorted(letters) == list(lettered(task.options)):
+        reading.choices[field.label] = "".join(letters)
 
 
 def _read_confidence(reading: Reading, field: Field, texts: list[str], task: Task) -> None:
@@ -140,6 +183,7 @@ _READERS: dict[str, Callable[[Reading, Field, list[str], Task], None]] = {
     "concession": _read_text_or_none,
     "option": _read_option,
     "recommended": _read_recommended,
+    "ranking": _read_ranking,
     "confidence": _read_confidence,
     "yes-or-no": _read_yes_or_no,
     "language": _read_language,

@@ -16,6 +16,8 @@ _LABEL_DECORATION = re.compile(r"^[\s#*_`+•-]*(?:\d{1,2}[.)])?|[(（].*[)）]|
 _ANOTHER_SPEAKER = re.compile(r"\W{0,8}(?:Agent [A-T]\b(?: ?\([^)]{1,60}\))?\W{0,4}(?::|$)|turn id=)")
 _LIST_MARKER = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])(?:\s+|$)")
 
+Labelled = list[tuple[Field, str]]  # each field with its text, in the order written
+
 
 def without_thinking(text: str) -> str:
     """Only thinking that opens the reply or a line counts, so that a reply may mention the tag."""
@@ -36,8 +38,7 @@ def without_thinking(text: str) -> str:
     return "".join(kept)
 
 
-def split_fields(text: str, form: tuple[Field, ...]) -> dict[str, list[str]]:
-    """The text under each label, once for each time that the label is given."""
+def split_fields(text: str, form: tuple[Field, ...]) -> Labelled:
     lines = text.split("\n")
     fences = [index for index, line in enumerate(lines) if _FENCE.match(line)]
     fields = _from_json(text, form) or _from_lines(lines, form)
@@ -46,7 +47,7 @@ def split_fields(text: str, form: tuple[Field, ...]) -> dict[str, list[str]]:
         inside = lines[fences[0] + 1 : fences[-1]]
         fields = _from_json("\n".join(inside), form) or _from_lines(inside, form)
     if not fields and len(form) == 1 and text:
-        return {form[0].label: [text]}  # with one field, its label adds nothing
+        return [(form[0], text)]  # with one field, its label adds nothing
     return fields
 
 
@@ -61,19 +62,23 @@ def _spellings(form: tuple[Field, ...]) -> dict[str, Field]:
 
 
 def _field_named(name: str, form: tuple[Field, ...]) -> Field | None:
-    words = _LABEL_DECORATION.sub("", name).replace("_", " ").replace("-", " ").strip("* ").split()
+    words = _LABEL_DECORATION.sub("", name).replace("_", " ").replace("-", " ").strip("* #0123456789").split()
     return _spellings(form).get(" ".join(words).casefold())
 
 
-def _from_json(text: str, form: tuple[Field, ...]) -> dict[str, list[str]]:
+def _from_json(text: str, form: tuple[Field, ...]) -> Labelled:
     try:
         document = json.loads(text) if text.lstrip().startswith("{") else {}
     except (ValueError, RecursionError):
-        return {}
-    fields = {}
+        return []
+    pairs = []
     for name, value in document.items():
+        holds_records = isinstance(value, list) and value and all(isinstance(item, dict) for item in value)
+        pairs += [pair for item in value for pair in item.items()] if holds_records else [(name, value)]
+    fields = []
+    for name, value in pairs:
         if field := _field_named(name[:80], form):
-            fields[field.label] = [_json_as_text(value).encode(errors="replace").decode()]
+            fields.append((field, _json_as_text(value).encode(errors="replace").decode()))
     return fields
 
 
@@ -117,11 +122,11 @@ def _after_label(name: str, value: str) -> str:
     return value.strip()
 
 
-def _from_lines(lines: list[str], form: tuple[Field, ...]) -> dict[str, list[str]]:
+def _from_lines(lines: list[str], form: tuple[Field, ...]) -> Labelled:
     scanned = list(_scanned(lines, form))
     in_capitals = {line.field for line in scanned if line.in_capitals}
-    found: dict[str, list[list[str]]] = {}
-    closed: set[str] = set()
+    found: list[tuple[Field, list[str]]] = []
+    closed: set[Field] = set()
     current: list[str] = []
     in_long_text = False
     for line in scanned:
@@ -130,15 +135,16 @@ def _from_lines(lines: list[str], form: tuple[Field, ...]) -> dict[str, list[str
         if line.field and not is_heading:
             current = [line.value]
             in_long_text = line.field.kind == "markdown" and line.in_capitals
-            if line.field.label not in closed:
-                found.setdefault(line.field.label, []).append(current)
+            if line.field.each or line.field not in closed:
+                found.append((line.field, current))
         elif line.is_own and not in_long_text and _has_other_label(line.text):
             current = []  # a field that was not asked for is no part of the one before it
         else:
             if _ANOTHER_SPEAKER.match(line.text):
-                closed = set(found)  # what follows may be in another seat's name, so it replaces nothing
+                # What follows may be in another seat's name, so it replaces nothing.
+                closed = {field for field, _ in found}
             current.append(line.text)
-    return {label: ["\n".join(text).strip("\n") for text in texts] for label, texts in found.items()}
+    return [(field, "\n".join(text).strip("\n")) for field, text in found]
 
 
 def _has_other_label(line: str) -> bool:

@@ -127,6 +127,12 @@ def _mentions_any(text: str, options: dict[str, str]) -> bool:
     return False
 
 
+def read_choice(text: str, choices: tuple[str, ...]) -> str:
+    """The fixed word that opens the text, or nothing."""
+    word = re.match(r"\W*([a-z]*)", first_line(text).lower())
+    return word[1] if word and word[1] in choices else ""
+
+
 def split_names(line: str) -> list[str]:
     """Options that were listed on one line."""
     for separator in (r"\s*[;|；、]\s*| / ", r",\s+"):

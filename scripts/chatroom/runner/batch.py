@@ -36,7 +36,12 @@ def _settings(debate: Debate) -> str:
 
 
 def _row_of(debate: Debate) -> str:
-    return _digest(debate.config.question, debate.config.options, debate.context.files)
+    return _digest(
+        debate.config.question,
+        debate.config.options,
+        debate.context.files,
+        [each.root for each in debate.context.folders],
+    )
 
 
 class Batch:
@@ -103,9 +108,9 @@ class Batch:
             return self.store.create(debate)
         old = pick_up(folder).config
         if debate.config.solo and not old.solo:
-            folder.change(Change(solo=True))
+            folder.add(Change(solo=True))
         if old.models != self.models:
-            folder.change(Change(models=self.models))
+            folder.add(Change(models=self.models))
         return folder
 
     async def _play(self, budget: float, progress: Progress, stop: threading.Event) -> str:

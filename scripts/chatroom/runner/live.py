@@ -30,9 +30,10 @@ def run(folder: Folder, progress: Progress, last_round: int | None = None) -> St
     Raises Paused if the debate cannot go on.
     """
     debate = folder.load()
-    models = [model for model in debate.config.models if not model.hosted]
-    if not replay(debate).due:
-        models = []
+    state = replay(debate)
+    # A follow-up names its own model, and look-ups in a host need none.
+    wanted = [task.model for task in state.due] if state.done else debate.config.models
+    models = [model for model in wanted if not model.hosted]
 
     async def play(interrupted: threading.Event) -> State:
         async with open_channels(models) as channels:
@@ -59,7 +60,7 @@ class Runner:
         self.progress = progress
         self.last_round = last_round
         self.caller = Caller(folder, debate, channels, budget, progress)
-        self.researcher = Researcher(folder.store)
+        self.researcher = Researcher(folder.store, debate.context)
         self.under_way: dict[str, asyncio.Task[None]] = {}
         self.times_started: Counter[str] = Counter()
         self.trouble: BaseException | None = None
@@ -78,7 +79,8 @@ class Runner:
             publish_if_changed(self.folder, state, is_paused=bool(self.trouble) or not self.debate.config.hosted)
         except OSError as error:
             self._fail(error)
-        if self.trouble or (not state.done and (self.debate.halt or not state.due)):
+        is_finished = state.done and not state.due
+        if self.trouble or (not is_finished and (self.debate.halt or not state.due)):
             raise unfinished(self.folder, state, self.trouble)
         return state
 

@@ -38,9 +38,13 @@ def start(store: Store, debate: Debate) -> Folder:
         except BadInput:
             break
         is_same = msgspec.structs.replace(old.config, id="", created=debate.config.created) == debate.config
-        if is_same and old.context.files == debate.context.files and not old.halt and not replay(old).done:
+        if is_same and old.context == debate.context and not old.halt and not replay(old).done:
             return newest
     return store.create(debate)
+
+
+def has_host(debate: Debate) -> bool:
+    return debate.config.hosted or any(followup.model.hosted for followup in debate.followups)
 
 
 def do_own_tasks(folder: Folder, state: State) -> bool:
@@ -85,7 +89,7 @@ def hand_out(folder: Folder, state: State) -> list[Handout]:
             id=f"{folder.id}.{task.key}",
             kind=task.kind,
             round=task.round,
-            agent=task.seat.name if task.seat else "moderator" if by_host else task.speaker or task.kind,
+            agent=task.seat.name if task.seat else "moderator" if by_host else task.kind,
             model=task.model.name,
             prompt_file=_written(folder, task.key, prompt_text(folder, state, task)),
             by_host=by_host,
@@ -98,7 +102,7 @@ def submit(folder: Folder, debate: Debate, reply: Reply) -> None:
     """Stores a reply. The same text again changes nothing."""
     from chatroom.runner.replies import keep
 
-    if not debate.config.hosted:
+    if not has_host(debate):
         raise BadInput(f"{folder.id} is not run by a host, so it takes no replies.")
     if reply.task not in debate.replies:
         task = _awaited(folder, debate, reply.task)

@@ -18,9 +18,11 @@ from chatroom.engine import cost, prompts
 from chatroom.engine.models import Model
 from chatroom.engine.records import Charge, Reply
 from chatroom.engine.replay import replay
+from chatroom.engine.state import State
 from chatroom.engine.stored import Stored
 from chatroom.errors import Paused
 from chatroom.files import as_json, read, write
+from chatroom.lookups.researcher import Researcher
 from chatroom.runner import calls
 from chatroom.runner.budget import call_price
 from chatroom.runner.replies import keep
@@ -50,6 +52,17 @@ def _outcome(result: MessageBatchResult) -> Reply | tuple[str, str]:
     if result.type == "succeeded":
         return claude.as_reply([result.message])
     return (result.error.error.type, result.error.error.message) if result.type == "errored" else (result.type, "")
+
+
+async def _after_lookups(folder: Folder) -> State:
+    """Look-ups need no model, so they need not wait for a wave."""
+    debate = folder.load()
+    researcher = Researcher(folder.store, debate.context)
+    state = replay(debate)
+    lookups = [task for task in state.due if task.answered_by == "code"]
+    for task in lookups:
+        keep(folder, debate, task, await researcher.look_up(task))
+    return replay(debate) if lookups else state
 
 
 class Waves:
@@ -100,7 +113,7 @@ class Waves:
         wave, size = Wave(secrets.token_hex(6), time.time(), {}), 0
         requests: list[Any] = []
         for folder in (folder for folder in folders if folder.id not in self.failures):
-            state = replay(folder.load())
+            state = await _after_lookups(folder)
             # Calls in a batch run in any order, so a cache write would often go unread.
             due = [(task, replace(prompts.build(state, task), cached_blocks=0)) for task in state.due]
             prices = {task.key: call_price(state.debate, task.model, prompt) for task, prompt in due}

@@ -54,9 +54,11 @@ class BatchPlan:
 def plan_batch(store: Store, path: Path, request: Request, live: bool) -> BatchPlan:
     from chatroom.engine.estimate import estimate
     from chatroom.intake.admission import check_window
+    from chatroom.intake.preparing import with_user_defaults
     from chatroom.intake.rows import read_rows
     from chatroom.runner.batch import Batch
 
+    request = with_user_defaults(request)
     rows = read_rows(path, request.options)
     batch = Batch(store, path, _debates(store, path, rows, request), live)
     planned = BatchPlan(batch, rows, request, [], 0)
@@ -79,7 +81,8 @@ def _debates(store: Store, path: Path, rows: list["Row"], request: Request) -> l
     from chatroom.intake.preparing import material, prepare
 
     models = pricing.models_for(request)
-    shared = material(request, store, path)  # without the batch file, which may hold the answers
+    about = replace(request, question=" ".join(row.question for row in rows[:20]))
+    shared = material(about, store, models, path)  # without the batch file, which may hold the answers
     debates = []
     for row in rows:
         context = msgspec.structs.replace(

@@ -26,12 +26,24 @@ class Plan:
     estimate: "Estimate"
     request: Request
 
+    @property
+    def material(self) -> list[str]:
+        from chatroom.intake import admission
+
+        return admission.material_notices(self.debate)
+
     def check(self) -> None:
         """Raises BadInput if it would not fit a model's window, or the budget."""
         from chatroom.intake import admission
 
         admission.check_window(self.debate, self.estimate)
         admission.check_affordable(self.debate, self.estimate)
+
+
+def is_review(mode: str) -> bool:
+    from chatroom import modes
+
+    return modes.load(mode).decided_by == "findings"
 
 
 def plan(store: Store, request: Request) -> Plan:
@@ -43,7 +55,7 @@ def plan(store: Store, request: Request) -> Plan:
 def plan_reopening(parent: Folder, fact: str, request: Request) -> Plan:
     from chatroom.intake.reopening import child_of
 
-    return _priced(parent.store, child_of(replay(parent.load()), fact, request), request)
+    return _priced(parent.store, child_of(replay(parent.load()), fact, request, parent.store), request)
 
 
 def _priced(store: Store, debate: Debate, request: Request) -> Plan:
@@ -60,9 +72,10 @@ def begin(planned: Plan, progress: Progress) -> Folder:
 
     debate = planned.debate
     planned.check()
-    backends.check(debate.config.models)
-    for line in admission.notices(debate, planned.request):
-        progress.note(line)
+    if planned.estimate.calls:
+        backends.check(debate.config.models)
+        for line in admission.notices(debate, planned.request):
+            progress.note(line)
     if debate.config.hosted:
         return steps.start(planned.store, debate)
     folder = planned.store.create(debate)
@@ -86,7 +99,7 @@ def resume(folder: Folder, request: Request, progress: Progress, close: bool = F
     change = _change_for(folder.load(), request)
     with folder.running():
         if change != Change():
-            folder.change(change)
+            folder.add(change)
         state = control.pick_up(folder, close)
         if state.config.hosted:
             claims.release_all(folder)

@@ -34,7 +34,7 @@ def step(folder: Folder, wait: bool = False) -> Step:
     from chatroom.runner import steps
 
     debate = folder.load()
-    if not debate.config.hosted:
+    if not steps.has_host(debate):
         raise BadInput(f"{folder.id} is not run by a host. Continue it with `resume`, or begin one with `start`.")
     deadline = time.monotonic() + WAIT_SECONDS
     while wait and (claims.live(folder) or folder.is_running) and time.monotonic() < deadline:

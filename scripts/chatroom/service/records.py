@@ -19,18 +19,20 @@ def read(folder: Folder) -> State:
 
 def summaries(store: Store, words: str, warn: Callable[[str], None]) -> list[Summary]:
     """Newest first or, with words, the best matches first. A damaged debate does not hide the others."""
-    ids = store.ids()[::-1]
-    if words and ids:
-        from chatroom.lookups import index
-
-        ids = [hit.address for hit in index.search(store, "memory", words, limit=20)]
-    found = []
-    for debate_id in ids:
+    found: dict[str, Summary] = {}
+    for debate_id in store.ids():
         try:
-            found.append(summary_of(store.folder(debate_id)))
+            found[debate_id] = summary = summary_of(store.folder(debate_id))
         except (BadInput, OSError) as error:
             warn(str(error))
-    return found
+            continue
+        if summary.done and summary.parent in found:
+            found[summary.parent].superseded_by = debate_id
+    if not words or not found:
+        return list(reversed(found.values()))
+    from chatroom.lookups import index
+
+    return [found[hit.address] for hit in index.search(store, "memory", words, limit=20) if hit.address in found]
 
 
 def find(store: Store, name: str | None) -> Folder | Path:

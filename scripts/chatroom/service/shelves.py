@@ -1,10 +1,20 @@
-"""What debates draw on: the personas and the library."""
+"""What debates draw on: the models, the personas and the library."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from chatroom.engine import catalog
 from chatroom.engine.records import Document, Hit, Seat
 from chatroom.store import Store
+
+if TYPE_CHECKING:
+    from chatroom.backends.base import Availability
+
+
+def models() -> list["Availability"]:
+    from chatroom import backends
+
+    return backends.survey()
 
 
 def personas() -> list[Seat]:

@@ -4,9 +4,11 @@ from msgspec import Struct
 
 from chatroom.engine import rules, scoring
 from chatroom.engine.citations import Evidence
-from chatroom.engine.records import Seat
+from chatroom.engine.ranking import Ranked, ranking
+from chatroom.engine.records import Finding, Seat
 from chatroom.engine.state import Round, State, Turn, lettered
 from chatroom.engine.stored import Stored
+from chatroom.views.review import worded_findings
 
 _CHECKED_BY_CODE = ("FOR", "UNANIMOUS")
 
@@ -44,6 +46,13 @@ class Item(Struct):
     verified: bool  # whatever it cites checks out
 
 
+class Exchange(Struct):
+    kind: str
+    question: str
+    answer: str
+    seat: str
+
+
 class Chat(Stored):
     problem: str
     context: str
@@ -64,6 +73,10 @@ class Chat(Stored):
     synthesis: dict[str, list[Item]]
     parent: str | None
     verdict: str | None
+    findings: list[Finding]
+    ranking: list[Ranked]
+    remarks: list[str]
+    followups: list[Exchange]
 
 
 class Summary(Stored):
@@ -77,6 +90,10 @@ class Summary(Stored):
     cost_usd: float | None
     done: bool
     replies: int
+    decision: str | None = None  # the leading option
+    parent: str | None = None
+    verdict: str | None = None
+    superseded_by: str | None = None  # known only to `list`, which sees the later debates
 
 
 def _final_tally(state: State) -> rules.Tally | None:
@@ -94,6 +111,9 @@ def summary(state: State) -> Summary:
         cost_usd=state.debate.cost,
         done=state.done,
         replies=len(state.debate.replies),
+        decision=lettered(state.options).get(tally.option or "") if tally else None,
+        parent=config.parent.id if config.parent else None,
+        verdict=rules.verdict(state),
     )
 
 
@@ -123,6 +143,10 @@ def chat(state: State) -> Chat:
         synthesis=parts,
         parent=config.parent.id if config.parent else None,
         verdict=rules.verdict(state),
+        findings=worded_findings(state),
+        ranking=ranking(state),
+        remarks=[remark.text for remark in state.debate.remarks],
+        followups=[Exchange(asked.kind, asked.question, answer.raw, asked.seat) for asked, answer in state.followups],
     )
 
 

@@ -20,6 +20,7 @@ def document(debate: Debate, estimate: "Estimate") -> dict[str, Any]:
     return {
         "seats": [{"name": seat.name, "role": seat.role, "model": state.model_of(seat).name} for seat in seats],
         "files": files,
+        "mapped": {folder.root: {"files": folder.files, "tokens": folder.tokens} for folder in context.folders},
         "skipped": context.skipped,
         "masked": sum(context.masks.values()),
         "research": debate.config.research,
@@ -28,7 +29,7 @@ def document(debate: Debate, estimate: "Estimate") -> dict[str, Any]:
     }
 
 
-def text(debate: Debate, estimate: "Estimate") -> str:
+def text(debate: Debate, estimate: "Estimate", material: list[str]) -> str:
     config, plan = debate.config, document(debate, estimate)
     lines = [
         f"{config.mode.name}, up to {config.rounds} rounds: {one_line(config.question, 200)}",
@@ -37,6 +38,7 @@ def text(debate: Debate, estimate: "Estimate") -> str:
         f"Files that would be sent: {len(plan['files'])}, with {plan['masked']} secrets masked",
         *(f"  {one_line(name)} (about {tokens:,} tokens)" for name, tokens in plan["files"].items()),
         *(f"  skipped {one_line(name)}: {reason}" for name, reason in plan["skipped"].items()),
+        *map(one_line, material),
         f"Research: {', '.join(config.research) or 'none'}",
         f"If every round is played: about {estimate.calls} calls",
         f"Estimated cost: {dollars(estimate.usd, 'unknown, so no cap applies')}",

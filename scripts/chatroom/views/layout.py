@@ -1,10 +1,12 @@
 """Lays a report out, as Markdown for the files and as plain text for a terminal."""
 
+import posixpath
 import re
 import textwrap
 from collections.abc import Callable
 from functools import cache
 from typing import Any
+from urllib.parse import quote
 
 from jinja2 import FileSystemLoader, StrictUndefined, Template, pass_context
 from jinja2.runtime import Context, Macro
@@ -50,6 +52,22 @@ def _cite(context: Context, turns: list[Turn]) -> Markup:
     return Markup("".join(f" {_link(context, turn.id)}" for turn in turns))
 
 
+@pass_context
+def _debate_link(context: Context, debate_id: str) -> Markup:
+    """To another debate's page, which lies beside this one's."""
+    own_folder = posixpath.dirname(context["transcript"])
+    address = posixpath.normpath(posixpath.join(own_folder, "..", quote(debate_id), "report.html"))
+    return Markup(f"[{markup.plain(debate_id)}]({address})")
+
+
+@pass_context
+def _after_label(context: Context, text: str) -> Markup:
+    """Several blocks of Markdown that go on from a label, on its line where they can."""
+    opens_with_block = re.match(r"\s*(?:```|~~~|[|#>]|[-*+] |\d+[.)] )", text)
+    shown = context.environment.call_filter("block", text, context=context)
+    return Markup(f"\n\n{shown}" if opens_with_block else f" {shown}")
+
+
 class _Environment(SandboxedEnvironment):
     """Sandboxed, because a mode's report can come from the user's project.
 
@@ -66,7 +84,9 @@ class _Environment(SandboxedEnvironment):
             auto_reload=False,
         )
         self.filters["headline"] = lambda text: one_line(text, 200)
+        self.filters["headline_whole"] = lambda text: one_line(text).removesuffix(".")
         self.filters["verbatim"] = Markup
+        self.filters["after_label"] = _after_label
 
     def ready(self, value: Any) -> Any:
         return self.escape(value) if type(value) is str else value
@@ -84,6 +104,7 @@ def _for_files() -> _Environment:
     jinja.filters["quoted"] = _as_markdown(markup.quoted)
     jinja.filters["code"] = lambda text: Markup(markup.code(one_line(text, 200)))
     jinja.filters["cite"] = _cite
+    jinja.filters["debate_link"] = _debate_link
     return jinja
 
 
@@ -95,6 +116,7 @@ def _for_terminal() -> _Environment:
     jinja.filters["quoted"] = lambda text: Markup(textwrap.indent(text, "> ", lambda line: True))
     jinja.filters["code"] = lambda text: Markup(f"`{one_line(text, 200)}`")
     jinja.filters["cite"] = lambda turns: ""
+    jinja.filters["debate_link"] = str
     return jinja
 
 

@@ -15,5 +15,6 @@ def memory(report: Report) -> Document:
             if cited and cited.seat.persona:
                 argument = cited.answer.text("ARGUMENTS", "POSITION")
                 accepted[cited.id] = Passage(f"{debate_id} {cited.id}", argument, cited.seat.group)
-    conclusion = Passage(debate_id, f"{report.outcome} {report.recommendation}")
+    titles = [finding.title for finding in report.review.findings]
+    conclusion = Passage(debate_id, " ".join([report.outcome, report.recommendation, *report.state.options, *titles]))
     return Document(report.config.question[:300], [conclusion, *accepted.values()])

@@ -39,6 +39,8 @@ def _about_material(report: "Report") -> list[str]:
     lines = []
     for reason, names in by_reason(context.skipped).items():
         lines.append(report.t("withheld", reason=report.term(reason), names=report.listed(names)))
+    if context.folders and not report.state.lookups:
+        lines.append(report.t("no_lookups"))
     if context.masks:
         counts = [f"{name} ({count})" for name, count in context.masks.items()]
         lines.append(report.t("masked", names=", ".join(counts)))

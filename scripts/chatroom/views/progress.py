@@ -32,6 +32,8 @@ def spend(state: State) -> str:
 def vote(state: State, turn: Turn) -> str:
     if turn.excluded:
         return f"excluded ({turn.excluded})"
+    if state.config.review:
+        return f"findings: {len(turn.answer.reading.records)}"
     option = lettered(state.options).get(turn.option or "", turn.option or "")
     confidence = f"{turn.confidence:g}/10" if turn.confidence else ""
     return f"{one_line(option, 50)} {confidence}".strip()
@@ -57,11 +59,12 @@ def _events(state: State) -> Iterator[tuple[str, str]]:
 
 
 def _round_events(state: State, played: Round) -> Iterator[tuple[str, str]]:
-    yield str(played.number), f"Round {played.number} of {state.config.rounds}"
+    unit = "Part" if state.config.review else "Round"
+    yield str(played.number), f"{unit} {played.number} of {max(played.number, state.config.rounds)}"
     for lookup in state.lookups:
         task = lookup.task
         if task.round == played.number:
-            result = lookup.error or f"{len(lookup.results)} found"
+            result = lookup.error or f"{len(lookup.results or lookup.excerpts)} found"
             yield task.key, f"  {lookup.seat.title} looked up {task.source}: {one_line(task.query, 70)} ({result})"
     turns = state.turns
     for turn in played.turns:
@@ -95,6 +98,13 @@ class Progress:
 
     def ask(self, question: str) -> str:
         return ""
+
+
+class RetryNotes(Progress):
+    """Says only what goes wrong."""
+
+    def note(self, message: str) -> None:
+        print(one_line(message), file=sys.stderr, flush=True)
 
 
 class TerminalProgress(Progress):

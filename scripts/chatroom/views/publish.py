@@ -7,6 +7,7 @@ from pathlib import Path
 
 from chatroom.engine.replay import replay
 from chatroom.engine.state import State
+from chatroom.engine.stored import FORMAT_VERSION
 from chatroom.errors import BadInput
 from chatroom.files import as_json, locked, private_folder, read, write
 from chatroom.store import Folder
@@ -15,7 +16,7 @@ from chatroom.views.chat import Summary, chat, summary
 
 def publish_chat(folder: Folder, state: State) -> None:
     """Mid-debate, only `chat.json` is kept current. A report from an earlier pause would now be wrong."""
-    if not state.done:
+    if not state.done:  # otherwise only a follow-up is awaited
         for stale in ("summary.json", folder.report_path.name, "report.html", "transcript.md"):
             (folder.path / stale).unlink(missing_ok=True)
         _write_chat(folder, state, None)
@@ -61,7 +62,13 @@ def _stored_summary(folder: Folder) -> Summary | None:
 
 def summary_of(folder: Folder) -> Summary:
     stored = _stored_summary(folder)
-    return stored if stored and stored.done else summary(replay(folder.load()))
+    if stored and stored.done and stored.format_version == FORMAT_VERSION:
+        return stored
+    current = summary(replay(folder.load()))
+    if stored and stored.done:
+        with suppress(OSError):
+            write(folder.path / "summary.json", as_json(current))
+    return current
 
 
 def _write_chat(folder: Folder, state: State, report: bytes | None) -> None:

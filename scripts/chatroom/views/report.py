@@ -7,9 +7,11 @@ from functools import cached_property
 from chatroom.engine import probes, rules, scoring
 from chatroom.engine.citations import Citation, Evidence
 from chatroom.engine.places import Place
+from chatroom.engine.ranking import Ranked, ranking
 from chatroom.engine.records import Seat
 from chatroom.engine.state import NEW, Round, State, Turn, lettered
 from chatroom.views.notes import Note, notes
+from chatroom.views.review import ReviewReport
 from chatroom.views.text import dollars, one_line
 from chatroom.views.wording import term, words
 
@@ -44,6 +46,7 @@ class Report:
         self.options = lettered(state.options)
         self.evidence = Evidence(state)
         self.verdict = rules.verdict(state)
+        self.review = ReviewReport(self)
 
     def t(self, key: str, **values: object) -> str:
         return words(self.state.language, key).format(**values)
@@ -66,7 +69,14 @@ class Report:
 
     @property
     def material(self) -> str:
-        return self.listed(list(dict.fromkeys(file.name for file in self.state.debate.context.files)))
+        context = self.state.debate.context
+        folders = [self.t("mapped", name=folder.prefix or "./", count=folder.files) for folder in context.folders]
+        return self.listed(list(dict.fromkeys([*(file.name for file in context.files), *folders])))
+
+    @property
+    def earlier_decision(self) -> str:
+        parent = self.config.parent
+        return self.options.get(parent.option or "", "") if parent else ""
 
     @property
     def assumption(self) -> str:
@@ -109,9 +119,32 @@ class Report:
             sentences.append(self.t("blind" if is_blind else "later", confidence=f"{spread}/10"))
         elif self.dissent:
             sentences.append(self.t("still_differ" if self.tally.option else "judgement_call"))
+        if vendors := self._across_vendors():
+            sentences.append(vendors)
         if len(final) < self.config.agents:
             sentences.append(self.t("effective", usable=len(final), seats=self.config.agents))
         return " ".join(sentences)
+
+    def _across_vendors(self) -> str:
+        """At a table of several vendors, whether the leading option has backers from more than one."""
+        final = self.state.played[-1].usable
+        backing = sorted({self.vendor_of(turn) for turn in final if turn.option == self.tally.option})
+        if not self.tally.option or len({self.vendor_of(turn) for turn in final}) < 2:
+            return ""
+        return self.t("crosses_vendors" if len(backing) > 1 else "one_vendor", vendors=", ".join(backing))
+
+    def vendor_of(self, turn: Turn) -> str:
+        models = {model.name: model for model in (*self.state.debate.former_models, *self.config.models)}
+        model = models.get(turn.answer.reply.model) or self.state.model_of(turn.seat)
+        return model.vendor or model.name
+
+    @cached_property
+    def ranking(self) -> list[Ranked]:
+        return ranking(self.state)
+
+    @property
+    def most_disputed(self) -> Ranked | None:
+        return max((each for each in self.ranking if each.spread), key=lambda each: each.spread, default=None)
 
     @property
     def conditional_turns(self) -> list[Turn]:
@@ -199,7 +232,7 @@ class Report:
             return turn.answer.text("BELIEFS") or self.vote(turn)
         return turn.answer.text("POSITION", "REFINED PROPOSAL", "PROPOSAL", "DISAGREEMENTS")
 
-    def flaws_in(self, turn: Turn, text: str) -> list[Citation]:
+    def flaws_in(self, turn: Turn | None, text: str) -> list[Citation]:
         return [each for each in self.evidence.check(text, turn) if each.flaw]
 
     # The record
@@ -239,9 +272,25 @@ class Report:
         texts += [self.belief(turn) for turn in self.dissent]
         texts += [turn.condition for turn in self.conditional_turns]
         texts += [probe.answer for probe in self.probes]
-        texts += [turn.answer.spoken for turn in self.state.played[-1].usable]
+        if self.config.review:
+            texts += [finding.evidence for finding in self.review.findings]
+        else:
+            texts += [turn.answer.spoken for turn in self.state.played[-1].usable]
         places = {place.name: place for text in texts for place in self.evidence.places.cited_in(text) if place.lines}
         return list(places.values())
+
+    @property
+    def files_read(self) -> list[str]:
+        """Each file that look-ups read, with the lines. What a search merely touched is not listed."""
+        read: dict[str, set[int]] = {}
+        for lookup in self.state.lookups:
+            for excerpt in lookup.excerpts if lookup.task.source == "read" else []:
+                read.setdefault(excerpt.path, set()).update(excerpt.lines)
+        return [f"{path}:{_as_ranges(numbers)}" for path, numbers in sorted(read.items()) if numbers]
+
+    @property
+    def searches(self) -> list[str]:
+        return list(dict.fromkeys(each.task.query for each in self.state.lookups if each.task.source == "search"))
 
     @cached_property
     def notes(self) -> list[Note]:
@@ -251,7 +300,7 @@ class Report:
     def facts(self) -> str:
         models = dict.fromkeys(name for seat in self.state.seats for name in self.state.models_heard_from(seat))
         return self.t(
-            "facts",
+            "review_facts" if self.config.review else "facts",
             seats=self.config.agents,
             rounds=len(self.state.played),
             reason=self.t(self.state.stop_reason or "unfinished"),
@@ -259,3 +308,9 @@ class Report:
             models=", ".join(models),
             cost=dollars(self.state.debate.cost, self.t("unknown")),
         )
+
+
+def _as_ranges(numbers: set[int]) -> str:
+    firsts = sorted(number for number in numbers if number - 1 not in numbers)
+    lasts = sorted(number for number in numbers if number + 1 not in numbers)
+    return ", ".join(f"{first}-{last}" for first, last in zip(firsts, lasts, strict=True))

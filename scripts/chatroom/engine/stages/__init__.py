@@ -5,7 +5,7 @@ from typing import Any
 
 from chatroom.engine import mode
 from chatroom.engine.asking import Asker
-from chatroom.engine.stages import look_up, moderate, speak, write
+from chatroom.engine.stages import look_up, moderate, review, speak, write
 
 _PLAYERS: dict[type, Callable[[Asker, Any], bool]] = {
     mode.Frame: moderate.frame,
@@ -13,6 +13,8 @@ _PLAYERS: dict[type, Callable[[Asker, Any], bool]] = {
     mode.Speak: speak.speak,
     mode.File: moderate.file,
     mode.Judge: moderate.judge,
+    mode.TakePart: review.take_part,
+    mode.Check: review.check,
     mode.Write: write.write,
 }
 

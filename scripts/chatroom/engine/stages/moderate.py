@@ -102,7 +102,7 @@ def _letter_for(name: str, options: list[str]) -> str | None:
 def judge(asker: Asker, stage: Judge) -> bool:
     """The next round does not wait for the judge, unless its word could end the debate."""
     current = asker.state.rounds[-1]
-    if rules.has_quorum(current):
+    if rules.has_quorum(asker.state, current):
         task = asker.task(f"r{current.number}.judge", "judge", "judge", subjects=tuple(current.usable), options=())
         current.judgement = asker.answer(task)
     return True

@@ -46,7 +46,7 @@ def _turn_task(asker: Asker, stage: Speak, seat: Seat) -> Task:
     number = len(state.rounds)
     form = stage.first
     previous_turns = []
-    if number > 1:
+    if number > 1 and not state.config.review:
         form = stage.later or stage.first
         previous_turns = state.rounds[-2].turns
     return asker.task(
@@ -61,8 +61,8 @@ def _turn_task(asker: Asker, stage: Speak, seat: Seat) -> Task:
 
 
 def _last_usable_turn(state: State, seat: Seat) -> Turn | None:
-    for earlier in reversed(state.rounds[:-1]):
-        for turn in earlier.turns:
+    for block in reversed(state.shared):
+        for turn in block.turns:
             if turn.seat is seat and not turn.excluded:
                 return turn
     return None

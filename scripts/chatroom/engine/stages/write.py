@@ -3,6 +3,7 @@
 from chatroom.engine import rules
 from chatroom.engine.asking import Asker
 from chatroom.engine.mode import Write
+from chatroom.engine.ranking import ranking
 
 
 def write(asker: Asker, stage: Write) -> bool:
@@ -10,7 +11,7 @@ def write(asker: Asker, stage: Write) -> bool:
     last = state.played[-1]
     tally = rules.tally(state, last)
     expected = {}
-    if tally.option:
+    if tally.option and "ranked" not in state.config.conditions:
         expected["FOR"] = tally.option
     if tally.outcome in ("majority", "deadlock"):
         expected["UNANIMOUS"] = "no"
@@ -23,7 +24,7 @@ def write(asker: Asker, stage: Write) -> bool:
         shared=last.shared,
         read_again=state.config.mode.is_judged or any(turn.filed for turn in last.turns),
         subjects=tuple(last.turns),
-        values={"tally": tally},
+        values={"tally": tally, "ranking": ranking(state)},
         expected=expected,
         is_closing=True,
     )

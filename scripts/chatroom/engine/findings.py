@@ -1,0 +1,155 @@
+"""A review's findings and its verdict. Every finding that was raised is accounted for: kept, merged or refuted."""
+
+import re
+
+from msgspec.structs import replace
+
+from chatroom.engine.places import Places
+from chatroom.engine.records import Finding
+from chatroom.engine.state import CHECKER, Round, State
+
+SEVERITIES = ("blocker", "major", "minor")
+BY_CODE = "code"
+
+_RAISED_ID = re.compile(r"(?<![A-Za-z0-9])(?:[A-T]|OLD)\d{1,3}(?!\d)")
+_PLACE = re.compile(r"[\s`*]*([^`*\n]+?)(?::(?:old )?L?(\d{1,8})|[`*\n]|$)")
+_NOTHING_TO_READ = ("binary", "generated", "empty", "secret", "link", "excluded")
+
+
+def earlier_in(state: State, number: int) -> list[Finding]:
+    """What the previous review left open in this part. Any that no part holds go with the first."""
+    review, files = state.config.review, state.debate.context.files
+    assert review
+    first_part: dict[str, int] = {}
+    for part_number, part in reversed(list(enumerate(review.parts, 1))):
+        first_part |= {files[piece.file].name: part_number for piece in part}
+    return [finding for finding in review.earlier if first_part.get(finding.path, 1) == number]
+
+
+def raised_in(state: State, played: Round) -> list[Finding]:
+    """Each under the id by which the checker knows it."""
+    raised = earlier_in(state, played.number)
+    for turn in played.usable:
+        for number, record in enumerate(turn.answer.reading.records, 1):
+            raised.append(_from_record(record, f"{turn.seat.letter}{number}", [turn.seat.name]))
+    return raised
+
+
+def _from_record(record: dict[str, str], finding_id: str, raised_by: list[str]) -> Finding:
+    place = _PLACE.match(record.get("PLACE", ""))
+    return Finding(
+        id=finding_id,
+        path=place[1].strip() if place else "",
+        line=int(place[2]) if place and place[2] else None,
+        severity=record.get("SEVERITY", "major"),  # one that nobody rated must not pass for minor
+        status=record.get("STATUS", "unconfirmed"),
+        title=record["FINDING"],
+        detail=record.get("FAILURE", ""),
+        fix=record.get("FIX", ""),
+        raised_by=raised_by,
+        evidence=record.get("EVIDENCE", ""),
+    )
+
+
+def findings(state: State) -> list[Finding]:
+    """Those that stand, worst first, and then those that were refuted."""
+    if not state.config.review:
+        return []
+    places = Places(state)
+    found = _withheld_secrets(state)
+    for played in state.played:
+        found += _checked(state, played, places)
+    found.sort(key=lambda each: (each.status == "refuted", SEVERITIES.index(each.severity)))
+    return [replace(_placed(each, places), id=f"F{number}") for number, each in enumerate(found, 1)]
+
+
+def _withheld_secrets(state: State) -> list[Finding]:
+    """The report's template has the words for these."""
+    found = []
+    for path, reason in state.debate.context.skipped.items():
+        if reason.startswith("secret") and "by the diff" in reason:
+            severity = "minor" if "deleted" in reason else "major"
+            found.append(Finding("", path, None, severity, "confirmed", "", "", "", [BY_CODE]))
+    return found
+
+
+def _checked(state: State, played: Round, places: Places) -> list[Finding]:
+    raised = {finding.id: finding for finding in raised_in(state, played)}
+    records = played.check.reading.records if played.check and not played.check.problem else []
+    forgotten = dict(raised)
+    found = []
+    for record in records:
+        merged = [raised[each] for each in _RAISED_ID.findall(record.get("MERGES", "")) if each in raised]
+        finding = _merged(record, merged)
+        if finding.status != "unconfirmed" and not _is_shown(finding, places):
+            finding.status, finding.doubt = "unconfirmed", "no_evidence"
+        found.append(_dated(state, finding, merged))
+        for each in merged:
+            forgotten.pop(each.id, None)
+    for each in forgotten.values():
+        found.append(_dated(state, replace(each, status="unconfirmed", doubt="unchecked"), [each]))
+    return found
+
+
+def _merged(record: dict[str, str], merged: list[Finding]) -> Finding:
+    """What the checker leaves out is taken from the worst of the findings that it merges."""
+    names = dict.fromkeys(name for each in merged for name in each.raised_by)
+    finding = _from_record(record, "", list(names) or [CHECKER.name])
+    if merged:
+        worst = min(merged, key=lambda each: SEVERITIES.index(each.severity))
+        finding.severity = record.get("SEVERITY", worst.severity)
+        finding.detail = finding.detail or worst.detail
+        finding.fix = finding.fix or worst.fix
+        if not finding.path:
+            finding.path, finding.line = worst.path, worst.line
+    return finding
+
+
+def _is_shown(finding: Finding, places: Places) -> bool:
+    """A refutation needs a line of its own. A confirmation may rest on the finding's place."""
+    if any(place.lines for place in places.cited_in(finding.evidence)):
+        return True
+    if finding.status == "refuted" or not finding.line:
+        return False
+    return bool(places.find(finding.path, finding.line, finding.line).lines)
+
+
+def _dated(state: State, finding: Finding, merged: list[Finding]) -> Finding:
+    if any(each.id.startswith("OLD") for each in merged):
+        finding.since = "fixed" if finding.status == "refuted" else "still_open"
+    elif state.config.parent and finding.status != "refuted":
+        finding.since = "new"
+    return finding
+
+
+def _placed(finding: Finding, places: Places) -> Finding:
+    """With its whole path, where the seat gave only the end of it."""
+    if not finding.line:
+        return finding
+    return replace(finding, path=places.find(finding.path, finding.line, finding.line).path)
+
+
+def lacks(state: State) -> list[str]:
+    """What keeps the review from being complete, as keys of the languages' words."""
+    review, context = state.config.review, state.debate.context
+    assert review
+    unread = [reason for reason in context.skipped.values() if not reason.startswith(_NOTHING_TO_READ)]
+    missing = []
+    if any(len(played.usable) < state.config.agents for played in state.played):
+        missing.append("lacks_seat")
+    if any(played.check and played.check.problem for played in state.played):
+        missing.append("lacks_checker")
+    if unread or len(state.played) < len(review.parts) or (context.skipped and not context.files):
+        missing.append("lacks_part")
+    return missing
+
+
+def any_as_severe_as(severity: str, found: list[Finding]) -> bool:
+    severe = SEVERITIES[: SEVERITIES.index(severity) + 1]
+    return any(each.severity in severe and each.status != "refuted" for each in found)
+
+
+def verdict(state: State) -> str:
+    if any_as_severe_as("major", findings(state)):
+        return "request_changes"
+    return "incomplete" if lacks(state) else "approve"

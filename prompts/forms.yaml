@@ -151,7 +151,7 @@ synthesis:
     - {label: RECOMMENDATION, kind: markdown, required: true, ask: the answer}
     - &disagreements {label: DISAGREEMENTS, kind: cited, items: [0, 2], local_items: 1, ask: "the best case against your answer, and why it does not win; one unless seats still differ"}
     - {label: RISKS, kind: cited, items: [0, 2], local_items: 1, ask: "a risk that remains, and its early sign"}
-    - &crux {label: CRUX, ask: "what they could check that would change the answer, and to what"}
+    - &crux {label: CRUX, kind: supposition, ask: "what they could check that would change the answer, and to what"}
     - &consensus {label: CONSENSUS, kind: cited, items: [0, 2], local_items: 1, ask: undisputed points}
     - &highlights {label: HIGHLIGHTS, kind: cited, items: [0, 2], local_items: 1, ask: the arguments that mattered most}
     - &summary {label: SUMMARY, local_items: 0, ask: one sentence on what the debate changed}

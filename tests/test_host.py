@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from bench.harness import modules
 from conftest import OPPONENTS, REPOSITORY, SETTLED, chat, folder, put, report
-from support import claude_code
+from support import claude_code, sandbox
 from support.fake_api import Call
 from support.scripted import Script, vote
 
@@ -94,10 +95,15 @@ def test_the_skill_is_valid(tmp_path):
     assert subprocess.run([Path(sys.executable).with_name("agentskills"), "validate", bundle]).returncode == 0
 
 
+def needs(reason):
+    if reason:
+        (pytest.fail if "CI" in os.environ else pytest.skip)(reason)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("install, rate_limited", [("plugin", "r2.B"), ("folder", "")])
 def test_a_whole_debate_in_claude_code(tmp_path, monkeypatch, install, rate_limited):
-    if reason := claude_code.why_unavailable():
-        (pytest.fail if "CI" in os.environ else pytest.skip)(reason)
+    needs(claude_code.why_unavailable())
     options = " ".join(SETTLED) if rate_limited else "--context notes.md"
     run = claude_code.isolated(
         tmp_path / "run",
@@ -114,3 +120,29 @@ def test_a_whole_debate_in_claude_code(tmp_path, monkeypatch, install, rate_limi
     assert not any("project rules" in prompt for prompt in run.turn_prompts.values())
     assert rate_limited or "Forty a second." in run.turn_prompts["r3.C"]
     assert all(json.loads(path.read_text())["usage"]["output"] > 600 for path in folder().glob("replies/r?.?.json"))
+
+
+@pytest.mark.slow
+def test_claude_and_codex_debate_in_claude_code(tmp_path, monkeypatch):
+    needs(sandbox.why_unavailable())
+    run = claude_code.isolated(
+        tmp_path / "run",
+        options=" ".join(SETTLED) + " --agents 2 --model sonnet,codex",
+        codex=str(sandbox.codex_binary()),
+    )
+    monkeypatch.chdir(tmp_path / "run/project")
+    assert run.denials == [] and chat()["done"] and "codex" in chat()["agents"][1]["model"]
+    assert "".join(run.outputs).count("description: ") == 1 and "Point 2 of seat B" in run.turn_prompts["r3.A"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "options, spawns", [(" ".join(SETTLED) + " --context .", 3), ("--mode review --repo . plan.md", 4)]
+)
+def test_the_host_is_not_called_between_waves_of_look_ups(tmp_path, monkeypatch, options, spawns):
+    needs(claude_code.why_unavailable())
+    put(modules(tmp_path / "run/project", 130) / "plan.md", "1. Drop the table.")
+    run = claude_code.isolated(tmp_path / "run", options=options)
+    monkeypatch.chdir(tmp_path / "run/project")
+    assert run.denials == [] and chat()["done"] and "".join(run.outputs).count("description: ") == spawns
+    assert "def drain_" in run.turn_prompts["r1.A"] and "Read: package_" in report()

@@ -36,6 +36,7 @@ keywords:
 # How the grammar opens the sentences that must agree with a vote.
 openings:
   choose: 'The best choice is “{option}”, because '
+  reconsider: 'Think again if '
   first_step: 'The first step is to '
   choose_if: 'Choose “{option}” if '
 

@@ -75,6 +75,7 @@ keywords:
 
 openings:
   choose: 'Lo mejor es “{option}”, porque '
+  reconsider: 'Reconsidérelo si '
   first_step: 'El primer paso es '
   choose_if: 'Elija “{option}” si '
 

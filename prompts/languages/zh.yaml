@@ -57,6 +57,7 @@ keywords:
 
 openings:
   choose: 最佳选择是“{option}”，因为
+  reconsider: 需要重新考虑的情况是
   first_step: 第一步是
   choose_if: 选择“{option}”的条件是
 

@@ -8,6 +8,7 @@ import tempfile
 
 PARTS = {
     "api": "the product beside the Plain and Floor clients (the default)",
+    "workloads": "settling early, a mapped folder, a review, ask and streaming (about 4 minutes)",
     "shapes": "argue, Socratic, mixed models, 20 agents, slow rounds and a resume",
     "scale": "start-up, growth, reading a repository, and search",
     "maps": "the map of 5,000 and of 50,000 files, and a wave of look-ups in each",

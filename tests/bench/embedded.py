@@ -9,7 +9,9 @@ from chatroom.engine import prompts
 from chatroom.engine.context import Context, ContextFile
 from chatroom.engine.records import Reply
 from chatroom.engine.replay import replay
-from chatroom.intake.request import Request, prepare
+from chatroom.intake.preparing import prepare
+from chatroom.intake.request import Request
+from chatroom.reading import read
 from chatroom.store import Store
 from support.scripted import FILLER, vote
 
@@ -38,7 +40,9 @@ async def seconds(reuse=True, **server):
     while (state := replay(debate)).due[0].kind == "turn":
         calls = [source.reply(task.model, prompts.build(state, task), 0, Listener()) for task in state.due]
         await asyncio.gather(*calls)
-        debate.replies |= {task.key: Reply(task.key, vote("A", 5, FILLER * 7)) for task in state.due}
+        for task in state.due:
+            debate.replies[task.key] = reply = Reply(task.key, vote("A", 5, FILLER * 7))
+            reply.reading = read(reply, task)
     await source.close()
     return time.monotonic() - began
 

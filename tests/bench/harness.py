@@ -20,6 +20,20 @@ def notes(tokens):
     return path
 
 
+def modules(name, count):
+    """A folder of Python files. Each is about 900 tokens, and 1,000 with its line numbers."""
+    folder = Path(name).absolute()
+    for number in range(count):
+        path = folder / f"package_{number % 40}" / f"service_{number}.py"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        body = "    total = write_events_to_the_shared_queue(total, hourly=True)\n" * 7
+        path.write_text(
+            "".join(f"def drain_{number}_{step}(total):\n{body}    return total\n\n\n" for step in range(5))
+            + "# end\n" * 30
+        )
+    return folder
+
+
 def start(command, api=None, **options):
     endpoint = {"ANTHROPIC_BASE_URL": api.url, "ANTHROPIC_API_KEY": "bench"} if api else {}
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "stdin": subprocess.DEVNULL}

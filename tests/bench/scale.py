@@ -7,16 +7,17 @@ import sys
 import time
 from pathlib import Path
 
-from chatroom.engine.parse import read
-
 from bench.harness import LAUNCHER, QUESTION, notes, timed
-from chatroom.engine.catalog import form
+from chatroom import modes
 from chatroom.engine.citations import quotations, searchable
 from chatroom.engine.records import Document, Passage, Reply
+from chatroom.engine.state import Task
 from chatroom.files import as_json
 from chatroom.lookups import index, library
 from chatroom.masking import mask
+from chatroom.reading import read
 from chatroom.store import Store
+from chatroom.views import markup
 from support.fake_api import FakeApi
 from support.scripted import Script
 
@@ -71,7 +72,7 @@ def repositories():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text("".join(f"    {prose(2)} = call('{prose(3)}')\n" for _ in range(25)))
         Path(f"repo{count}/.gitignore").write_text("*.log\nbuild/\n")
-        times.append(timed([LAUNCHER, "start", QUESTION, "--context", f"repo{count}", "--dir", "repos"])[0])
+        times.append(timed([LAUNCHER, "start", QUESTION, "--context", f"repo{count}", "--whole", "--dir", "repos"])[0])
     yield f"taking in 200 files: {times[0]:.2f} s; 2,000 files: {times[1]:.2f} s", times[1] < min(3, 10 * times[0])
 
 
@@ -102,7 +103,7 @@ def shelves():
 
 
 def hostile_text():
-    worst = (0, "")
+    worst, task = (0, ""), Task("r1.A", "turn", 1, None, modes.load("chatroom").forms["opening"].fields)
     for piece in [
         *" \n*\"“'1-.:(`>#数",
         "a ",
@@ -117,18 +118,19 @@ def hostile_text():
         "a-\n",
     ]:
         times = []
-        for size in (50_000, 500_000):
+        for size in (20_000, 200_000):
             text, began = "POSITION: " + piece * (size // len(piece)), time.perf_counter()
             (
-                read(Reply("", text), form("opening").fields).items("POSITION"),
+                read(Reply("", text.replace("POSITION", "ARGUMENTS")), task),
+                markup.block(text),
                 mask(text),
                 searchable(text),
-                list(quotations(text, 1)),
+                quotations(text),
             )
             times.append(time.perf_counter() - began)
         worst = max(worst, (times[1] / times[0], piece))
     yield (
-        f"ten times the repeated text takes at worst {worst[0]:.0f} times as long to parse, mask and check ({worst[1]!r})",
+        f"ten times the repeated text takes at worst {worst[0]:.0f} times as long to read, mask, check and lay out ({worst[1]!r})",
         worst[0] < 20,
     )
 

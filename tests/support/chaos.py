@@ -13,15 +13,23 @@ import threading
 from collections import Counter
 from pathlib import Path
 
+from bench.harness import modules
 from support.fake_api import FakeApi, Say
 from support.scripted import Script, vote
 
 FAULTS = [429, 529, 500, "error", "cut", "drop", "stall"]
-MODES = ["chatroom", "adversarial", "panel", "socratic", "devils-advocate"]
+MODES = ["chatroom", "adversarial", "panel", "socratic", "devils-advocate", "review"]
 
 _processes = multiprocessing.get_context("forkserver")
 _processes.set_forkserver_preload(
-    ["chatroom.api", "chatroom.commands.debates", "chatroom.backends.claude", "genai_prices"]
+    [
+        "chatroom.api",
+        "chatroom.commands.debates",
+        "chatroom.backends.claude",
+        "chatroom.intake.reviewing",
+        "chatroom.runner.live",
+        "genai_prices",
+    ]
 )
 
 
@@ -49,6 +57,15 @@ def _reply(call):
     return Script()(call)
 
 
+def _request(seed, project, chance):
+    """Each mode in turn, and every other time round with a folder to look into."""
+    mode = MODES[seed % len(MODES)]
+    if mode == "review":
+        return ["review", str(project / "plan.md"), "--repo", str(project), "--focus", f"Case {seed}"]
+    folder = ["--context", str(project)] if (seed + seed // len(MODES)) % 2 else []
+    return [f"Question {seed}?", "--mode", mode, "--rounds", str(chance.randint(2, 4)), *folder]
+
+
 def _hold(seed, root, stormy, tally):
     chance, process, repeats = random.Random(seed), None, []
     attempts = Counter()
@@ -70,15 +87,7 @@ def _hold(seed, root, stormy, tally):
             return Say(vote("B", 1), fault=luck.choice(FAULTS))
         return text
 
-    words = [
-        f"Question {seed}?",
-        "--mode",
-        MODES[seed % len(MODES)],
-        "--rounds",
-        str(chance.randint(2, 4)),
-        "--budget",
-        "50",
-    ]
+    words = [*_request(seed, root.parent / "project", chance), "--budget", "50"]
     with FakeApi(script) as api:
         for _ in range(100):
             before = {path: path.read_bytes() for path in root.glob("debates/*/replies/*.json")}
@@ -103,6 +112,7 @@ def _hold(seed, root, stormy, tally):
 
 def storm(seeds, folder):
     tally = Counter()
+    (modules(Path(folder, "project"), 130) / "plan.md").write_text("1. Drop the table.")
     for seed in seeds:
         calm, stormy = (_hold(seed, Path(folder, f"{seed}-{each}"), each, tally) for each in (False, True))
         assert calm == stormy, f"seed {seed} differs from its twin"

@@ -106,7 +106,8 @@ class Host:
                 "file_path": f"{self.project}/active/inbox/queue.md",
                 "content": "Postgres or Kafka for our event queue?",
             }
-            start = f"{self.launcher} start --question-file active/inbox/queue.md {self.options}"
+            text_option = "--focus-file" if "--mode review" in self.options else "--question-file"
+            start = f"{self.launcher} start {text_option} active/inbox/queue.md {self.options}"
             return self.tools(("Write", question), ("Bash", {"command": start}))
         return self.follow(results[-1] if results else "")
 
@@ -153,10 +154,12 @@ def _interactive(command, environment, project, finished):
     return "\n".join(dict.fromkeys(screens))
 
 
-def main(folder, binary, options, install="plugin", speed=None, context="", rate_limited="", interactive=False):
+def main(
+    folder, binary, options, install="plugin", speed=None, context="", rate_limited="", interactive=False, codex=""
+):
     _loopback_up()
     home, project = Path(folder, "home"), Path(folder, "project")
-    project.mkdir(parents=True)
+    project.mkdir(parents=True, exist_ok=True)
     (project / "notes.md").write_text(Path(context).read_text() if context else "")
     if not speed:
         (project / "CLAUDE.md").write_text("These project rules are for the host alone.")
@@ -164,13 +167,13 @@ def main(folder, binary, options, install="plugin", speed=None, context="", rate
     host, spoken = Host(seats, options, project), {}
 
     def script(call):
-        if any(tool["name"] == "Skill" for tool in call.body.get("tools", [])):
+        if any(tool.get("name") == "Skill" for tool in call.body.get("tools") or []):
             return host(call)
         if call.name == rate_limited and len([each for each in api.calls if each.name == call.name]) == 1:
             return Say(fault=429, retry_after=0)
         text = seats(call) if speed else seats(call) + '\n\n# "é" ≈ 数据 {"$(id)": `x`} \\n'
         spoken[call.name] = text
-        return Say(content=[{"type": "text", "text": text}])
+        return Say(text, content=[{"type": "text", "text": text}])
 
     with FakeApi(script, speed) as api:
         environment = {
@@ -186,6 +189,12 @@ def main(folder, binary, options, install="plugin", speed=None, context="", rate
             "CLAUDE_CODE_MAX_RETRIES": "0",
             "DISABLE_AUTOUPDATER": "1",
         }
+
+        if codex:
+            from support import sandbox
+
+            sandbox.install_codex(Path(codex), Path(folder, "bin"), home, api.url)
+            environment["PATH"] = f"{folder}/bin{os.pathsep}{environment['PATH']}"
 
         def claude(*words):
             done = subprocess.run(

@@ -80,8 +80,8 @@ class Sandbox(ExitStack):
         }
         for name in _TOOLS:
             (self.bin / name).symlink_to(shutil.which(name))
-        self._install_programs()
-        self._sign_in()
+        install_claude(claude_code.binary(), self.bin, self.home, self.api.url)
+        install_codex(codex_binary(), self.bin, self.home, self.api.url)
 
     def spawn(self, *words, **options):
         """The product's command line, started in the sandbox."""
@@ -137,26 +137,33 @@ class Sandbox(ExitStack):
         self.callback(self.holder.kill)
         return socket.socket(fileno=socket.recv_fds(ours, 1, 1)[1][0])
 
-    def _install_programs(self):
-        """The product passes neither program an address, so each is wrapped in a script that does."""
-        url, claude, codex = self.api.url, shlex.quote(str(claude_code.binary())), shlex.quote(str(codex_binary()))
-        addresses = f"""--config='openai_base_url="{url}/codex/v1"' --config='chatgpt_base_url="{url}/chatgpt"'"""
-        scripts = {
-            "claude": f'ANTHROPIC_BASE_URL={url}/claude-code exec {claude} "$@"',
-            "codex": f"export CODEX_REFRESH_TOKEN_URL_OVERRIDE={url}/chatgpt/token\nfirst=$1; shift\n"
-            f'exec {codex} "$first" {addresses} --disable=enable_request_compression "$@"',
-        }
-        for name, script in scripts.items():
-            (self.bin / name).write_text(f"#!/bin/sh\n{script}\n")
-            (self.bin / name).chmod(0o755)
 
-    def _sign_in(self):
-        plan = {"accessToken": CLAUDE_TOKEN, "refreshToken": "dummy", "expiresAt": 4 * 10**12}
-        plan |= {"scopes": ["user:inference"], "subscriptionType": "max"}
-        self.put(".claude/.credentials.json", json.dumps({"claudeAiOauth": plan}))
-        tokens = {"id_token": CODEX_TOKEN, "access_token": CODEX_TOKEN, "refresh_token": "dummy", "account_id": "dummy"}
-        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-        self.put(".codex/auth.json", json.dumps({"auth_mode": "chatgpt", "tokens": tokens, "last_refresh": now}))
+def _write(path, text, mode=0o600):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    path.chmod(mode)
+
+
+def install_claude(binary, folder, home, url):
+    """With a dummy sign-in. The product passes a program no address, so it is wrapped in a script that does."""
+    _write(
+        folder / "claude",
+        f'#!/bin/sh\nANTHROPIC_BASE_URL={url}/claude-code exec {shlex.quote(str(binary))} "$@"\n',
+        0o755,
+    )
+    plan = {"accessToken": CLAUDE_TOKEN, "refreshToken": "dummy", "expiresAt": 4 * 10**12}
+    plan |= {"scopes": ["user:inference"], "subscriptionType": "max"}
+    _write(home / ".claude/.credentials.json", json.dumps({"claudeAiOauth": plan}))
+
+
+def install_codex(binary, folder, home, url):
+    addresses = f"""--config='openai_base_url="{url}/codex/v1"' --config='chatgpt_base_url="{url}/chatgpt"'"""
+    script = f"#!/bin/sh\nexport CODEX_REFRESH_TOKEN_URL_OVERRIDE={url}/chatgpt/token\nfirst=$1; shift\n"
+    script += f'exec {shlex.quote(str(binary))} "$first" {addresses} --disable=enable_request_compression "$@"\n'
+    _write(folder / "codex", script, 0o755)
+    tokens = {"id_token": CODEX_TOKEN, "access_token": CODEX_TOKEN, "refresh_token": "dummy", "account_id": "dummy"}
+    now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+    _write(home / ".codex/auth.json", json.dumps({"auth_mode": "chatgpt", "tokens": tokens, "last_refresh": now}))
 
 
 def _python_variables():

@@ -85,7 +85,7 @@ def _ticks_around(text: str, fewest: int) -> str:
 def _inert(text: str, decorate: Decorate) -> str:
     lines = text.split("\n")
     is_code = [False] * len(lines)
-    for token in _parser().parse(text):
+    for token in _parser().parse(text + "\n"):  # so that an open fence's last line is counted too
         if token.map and token.type in ("fence", "code_block"):
             first, end = token.map
             is_code[first:end] = [True] * (end - first)

@@ -107,6 +107,14 @@ words:
   opinion: opinion, not evidence
   lookup_failed: 'The {source} look-up by {agent} failed: {error}'
   chart_key: The colour is the option, and the bar is confidence out of 10. A dashed cell was filed by the moderator.
+  commit_messages: Commit messages
+  contents: Contents
+  back_to: Back to
+  top: Top
+  decided_before: What was decided before
+  earlier_report: Open the earlier report
+  part_number: Part {number}
+  you_said: Before this round, you said
   plainly: '{outcome}.'
   conditionally: '{outcome}, with conditions.'
   still_differ: They still differ.

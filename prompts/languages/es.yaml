@@ -146,6 +146,14 @@ words:
   opinion: opinión, no prueba
   lookup_failed: 'Falló una consulta de {agent} a {source}: {error}'
   chart_key: El color es la opción y la barra, la confianza sobre 10. El moderador clasificó las celdas de borde discontinuo.
+  commit_messages: Mensajes de los commits
+  contents: Contenido
+  back_to: Volver a
+  top: Inicio
+  decided_before: Lo que se decidió antes
+  earlier_report: Abrir el informe anterior
+  part_number: Parte {number}
+  you_said: Antes de esta ronda, dijiste
   plainly: '{outcome}.'
   conditionally: '{outcome}, con condiciones.'
   still_differ: Siguen discrepando.

@@ -128,6 +128,14 @@ words:
   opinion: 是意见，不是证据
   lookup_failed: '{agent} 的 {source} 查询失败：{error}'
   chart_key: 颜色表示选项，条形表示置信度（满分 10）。虚线格由主持人归类。
+  commit_messages: 提交说明
+  contents: 目录
+  back_to: 返回
+  top: 顶部
+  decided_before: 此前的决定
+  earlier_report: 打开此前的报告
+  part_number: 第 {number} 部分
+  you_said: 本轮开始前，你说
   plainly: '{outcome}。'
   conditionally: '{outcome}，但附带条件。'
   still_differ: 分歧仍然存在。

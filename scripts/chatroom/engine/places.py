@@ -23,6 +23,7 @@ class Place:
     last: int
     lines: dict[int, str] = field(default_factory=dict)  # empty if it was never shown
     with_neighbours: list[str] = field(default_factory=list)
+    excerpt: dict[int, str] = field(default_factory=dict)  # for a reader: its lines, and those on either side
     start: int = 0  # of the citation, in the text that makes it
     end: int = 0
 
@@ -78,9 +79,10 @@ class Places:
             current, removed = self._shown(whole_path)
             for shown in (removed,) if was_removed else (current, removed):
                 if first <= last and first in shown and last in shown:
-                    cited = {number: shown[number] for number in range(first, last + 1) if number in shown}
-                    nearby = range(first - 1, last + NEIGHBOURS + 1)
-                    return Place(whole_path, first, last, cited, [shown[each] for each in nearby if each in shown])
+                    cited = _between(shown, first, last)
+                    quotable = _between(shown, first - 1, last + NEIGHBOURS)
+                    excerpt = _between(shown, first - NEIGHBOURS, last + NEIGHBOURS)
+                    return Place(whole_path, first, last, cited, list(quotable.values()), excerpt)
         return Place(path, first, last)
 
     def _shown(self, path: str) -> tuple[dict[int, str], dict[int, str]]:
@@ -96,3 +98,7 @@ class Places:
             debate.memo["lines", path] = current, removed
         current, removed = debate.memo["lines", path]
         return self.looked_up.get(path, {}) | current, removed
+
+
+def _between(shown: dict[int, str], first: int, last: int) -> dict[int, str]:
+    return {number: shown[number] for number in range(first, last + 1) if number in shown}

@@ -12,12 +12,11 @@
 opening:
   fields:
     - &position {label: POSITION, kind: position, ask: your answer in one sentence}
-    - {label: ARGUMENTS, items: [2, 4], local_items: 2, ask: "what decides it, with figures"}
-    - {label: PROPOSAL, ask: how to do it}
-    - {label: CONCERNS, ask: "traps that only someone who knows these very tools, rules or markets would see"}
+    - {label: PROPOSAL, kind: advice, ask: "your answer to the user: why it beats each alternative, what it costs, and the plan"}
+    - {label: CONCERNS, ask: "what the question overlooks, and when another option wins"}
     - &option {label: OPTION, kind: option, required: true, ask: "a listed name, or NEW and a name if none says what you would do"}
     - &confidence {label: CONFIDENCE, kind: confidence, required: true, ask: 1 to 10}
-    - &only_if {label: ONLY IF, kind: line-or-none, optional: true, local_items: 0, ask: "rare: a fix without which you vote no; never an assumption"}
+    - &only_if {label: ONLY IF, kind: line-or-none, optional: true, local_items: 0, ask: "almost always omit; in ten words, a fix without which you vote no"}
     - &ranking {label: RANKING, kind: ranking, required: true, when: ranked, ask: "every listed option by name, best first, one a line"}
     - &to_check {label: TO CHECK, kind: line-or-none, optional: true, when: mapped, local_items: 0, ask: "only if your vote hangs on code that nobody has looked at: what"}
     - &amendment {label: AMENDMENT, kind: line-or-none, when: reopened, ask: "what the new fact changes in the earlier plan; or none"}
@@ -149,9 +148,9 @@ synthesis:
     - &unanimous {label: UNANIMOUS, kind: yes-or-no, when: voted, local_items: 0, ask: "yes or no: will you say that all seats agree?"}
     - &title {label: TITLE, when: long_question, local_items: 0, ask: the question in under ten words}
     - {label: RECOMMENDATION, kind: markdown, required: true, ask: the answer}
-    - &disagreements {label: DISAGREEMENTS, kind: cited, items: [0, 2], local_items: 1, ask: "the best case against your answer, and why it does not win; one unless seats still differ"}
-    - {label: RISKS, kind: cited, items: [0, 2], local_items: 1, ask: "a risk that remains, and its early sign"}
-    - &crux {label: CRUX, kind: supposition, ask: "what they could check that would change the answer, and to what"}
+    - &disagreements {label: DISAGREEMENTS, kind: cited, items: [0, 2], local_items: 1, ask: "the best case against your answer and what meets it, clear to someone who has read only the answer; none if it would repeat"}
+    - {label: RISKS, kind: cited, items: [0, 1], ask: "the biggest risk that your plan leaves, and what to do about it"}
+    - &crux {label: CRUX, kind: supposition, ask: "the thresholds at which another option, listed or not, becomes right, and how they would do it"}
     - &consensus {label: CONSENSUS, kind: cited, items: [0, 2], local_items: 1, ask: undisputed points}
     - &highlights {label: HIGHLIGHTS, kind: cited, items: [0, 2], local_items: 1, ask: the arguments that mattered most}
     - &summary {label: SUMMARY, local_items: 0, ask: one sentence on what the debate changed}

@@ -135,7 +135,7 @@ def test_an_off_topic_turn_is_kept_and_excluded(api, cli):
 def test_a_vague_question_records_the_assumption(api, cli):
     api.script = Script(frame="OPTIONS: Yes, No\nCLARIFY: Which system?\nASSUMPTION: It is a web shop.")
     cli("Should we?")
-    assert "assumed: It is a web shop." in report() and "It is a web shop." in api.named("r3.A")[0].task
+    assert "Assumed: It is a web shop." in report() and "It is a web shop." in api.named("r3.A")[0].task
     assert chat()["options"] == {"A": "Yes", "B": "No"}
 
 

@@ -65,9 +65,9 @@ words:
   agent: Agent
   lens: Lens
   round: Round {number}
-  consensus: 'Consensus: all {seats} agents chose {option}'
-  agreement: 'Agreement: all {seats} agents are on {option}'
-  majority: 'Majority: {votes} of {seats} agents chose {option}'
+  consensus: Consensus, {seats} of {seats} for {option}
+  agreement: Agreement, {seats} of {seats} for {option}
+  majority: Majority, {votes} of {seats} for {option}
   deadlock: 'Deadlock: no option has more than half of the {seats} agents'
   examined: 'Examined: {gaps} of {questions} questions found a gap or a fault'
   effective: Only {usable} of {seats} agents gave a usable last turn.
@@ -93,8 +93,8 @@ words:
   unlisted: an unlisted option
   filed: filed by the moderator
   excluded: 'excluded: {reason}'
-  blind: They agreed before hearing each other (confidence {confidence}).
-  later: They differed at first, and came to agree (confidence {confidence}).
+  blind: Each chose it independently (confidence {confidence}).
+  later: Reached only after debate (confidence {confidence}).
   switch: '{agent} moved from “{before}” to “{after}”'
   persuaded: persuaded by {agent}
   unexplained: 'unexplained: it cites no earlier turn by another seat'
@@ -119,8 +119,8 @@ words:
   conditionally: '{outcome}, with conditions.'
   still_differ: They still differ.
   judgement_call: They still differ, so this is a real judgement call.
-  only_if: '{agent} backs “{option}” only if: {text}'
-  rider: '{agent} backs “{option}”, and adds: {text}'
+  only_if: 'Only if: {text} ({agent})'
+  rider: 'With the proviso: {text} ({agent})'
   departs: 'This advice departs from the vote. Its writer recommends: {text}'
   not_unanimous: The writer says that all agents agree, but the count shows that they do not.
   material: 'Material: {names}'

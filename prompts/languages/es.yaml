@@ -104,9 +104,9 @@ words:
   agent: Agente
   lens: Enfoque
   round: Ronda {number}
-  consensus: 'Consenso: los {seats} agentes eligieron {option}'
-  agreement: 'Acuerdo: los {seats} agentes están en {option}'
-  majority: 'Mayoría: {votes} de {seats} agentes eligieron {option}'
+  consensus: Consenso, {seats} de {seats} a favor de {option}
+  agreement: Acuerdo, {seats} de {seats} a favor de {option}
+  majority: Mayoría, {votes} de {seats} a favor de {option}
   deadlock: 'Sin mayoría: ninguna opción reúne a más de la mitad de los {seats} agentes'
   examined: 'Examinado: {gaps} de {questions} preguntas hallaron una laguna o un fallo'
   effective: Solo {usable} de {seats} agentes dieron un último turno utilizable.
@@ -132,8 +132,8 @@ words:
   unlisted: una opción no listada
   filed: clasificado por el moderador
   excluded: 'excluido: {reason}'
-  blind: Coincidieron antes de escucharse (confianza {confidence}).
-  later: Al principio discrepaban y llegaron a un acuerdo (confianza {confidence}).
+  blind: Cada uno lo eligió por separado (confianza {confidence}).
+  later: Se alcanzó solo tras debatir (confianza {confidence}).
   switch: '{agent} pasó de “{before}” a “{after}”'
   persuaded: convencido por {agent}
   unexplained: 'sin explicar: no cita ningún turno anterior de otro agente'
@@ -158,8 +158,8 @@ words:
   conditionally: '{outcome}, con condiciones.'
   still_differ: Siguen discrepando.
   judgement_call: Siguen discrepando, así que es una cuestión de criterio.
-  only_if: '{agent} apoya “{option}” solo si: {text}'
-  rider: '{agent} apoya “{option}” y añade: {text}'
+  only_if: 'Solo si: {text} ({agent})'
+  rider: 'Con la salvedad: {text} ({agent})'
   departs: 'Este consejo se aparta de la votación. Su autor recomienda: {text}'
   not_unanimous: El autor dice que todos coinciden, pero el recuento muestra que no.
   material: 'Material: {names}'

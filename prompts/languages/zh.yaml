@@ -86,9 +86,9 @@ words:
   agent: 智能体
   lens: 视角
   round: 第 {number} 轮
-  consensus: 共识：{seats} 个智能体都选择了{option}
-  agreement: 意见一致：{seats} 个智能体都倾向{option}
-  majority: 多数：{seats} 个智能体中有 {votes} 个选择了{option}
+  consensus: 共识：{seats} 票中 {seats} 票支持{option}
+  agreement: 意见一致：{seats} 票中 {seats} 票支持{option}
+  majority: 多数：{seats} 票中 {votes} 票支持{option}
   deadlock: 僵局：{seats} 个智能体中没有选项过半
   examined: 已审视：{questions} 个问题中有 {gaps} 个发现缺口或错误
   effective: '{seats} 个智能体中只有 {usable} 个在最后一轮给出了可用的发言。'
@@ -114,8 +114,8 @@ words:
   unlisted: 未列出的选项
   filed: 由主持人归类
   excluded: 已排除：{reason}
-  blind: 他们在听到彼此意见之前就已一致（置信度 {confidence}）。
-  later: 他们起初有分歧，后来达成一致（置信度 {confidence}）。
+  blind: 各自独立作出了这一选择（置信度 {confidence}）。
+  later: 经过辩论才达成（置信度 {confidence}）。
   switch: '{agent}从“{before}”改为“{after}”'
   persuaded: 被{agent}说服
   unexplained: 未作解释：没有引用其他智能体先前的发言
@@ -140,8 +140,8 @@ words:
   conditionally: '{outcome}，但附带条件。'
   still_differ: 分歧仍然存在。
   judgement_call: 分歧仍然存在，需要自行权衡。
-  only_if: '{agent}支持“{option}”的条件：{text}'
-  rider: '{agent}支持“{option}”，并补充：{text}'
+  only_if: 前提：{text}（{agent}）
+  rider: 附带说明：{text}（{agent}）
   departs: 此建议与投票结果不符。撰写者推荐：{text}
   not_unanimous: 撰写者称所有智能体意见一致，但计票结果并非如此。
   material: 材料：{names}

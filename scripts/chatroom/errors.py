@@ -14,3 +14,7 @@ class Paused(ChatroomError):
     """The debate is unfinished, and can be resumed."""
 
     status = 3
+
+
+class Busy(BadInput):
+    """Another process is running the debate."""

@@ -9,7 +9,7 @@ from typing import TypeVar
 import msgspec
 
 from chatroom.engine.stored import FORMAT_VERSION, Stored
-from chatroom.errors import BadInput
+from chatroom.errors import BadInput, Busy
 
 T = TypeVar("T", bound=Stored)
 
@@ -62,6 +62,6 @@ def locked(path: Path, busy: str = "") -> Iterator[None]:
         # A short wait even then, because `status` takes the lock for a moment to see whether it is free.
         held = FileLock(path, timeout=0.3 if busy else -1).acquire()
     except Timeout:
-        raise BadInput(busy) from None
+        raise Busy(busy) from None
     with held:
         yield

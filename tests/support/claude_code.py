@@ -173,7 +173,7 @@ def main(
             return Say(fault=429, retry_after=0)
         text = seats(call) if speed else seats(call) + '\n\n# "é" ≈ 数据 {"$(id)": `x`} \\n'
         spoken[call.name] = text
-        return Say(text, content=[{"type": "text", "text": text}])
+        return Say(content=[{"type": "text", "text": text}]) if "claude" in call.body["model"] else text
 
     with FakeApi(script, speed) as api:
         environment = {

@@ -37,16 +37,16 @@ forms:
       - &place {label: PLACE, kind: place, each: true, ask: "path:line"}
       - &severity {label: SEVERITY, choices: [blocker, major, minor], each: true, ask: "blocker, major or minor"}
       - {label: FAILURE, kind: markdown, each: true, ask: "the input or situation, and what then goes wrong"}
-      - &fix {label: FIX, kind: markdown, each: true, ask: "the change to make, with the code if it is short"}
+      - {label: FIX, kind: markdown, each: true, ask: "the change to make, with the code if it is short"}
   checked:
     tokens: 1500
     fields:
-      - {label: SUMMARY, local_items: 0, ask: "two sentences for the author: what it does, and what you traced and found sound"}
+      - {label: SUMMARY, local_items: 0, ask: "two sentences for the author: what is sound, and what to deal with first"}
       - *finding
       - {label: MERGES, kind: raised, each: true, ask: "the ids that this one covers, as A1, C2; or none"}
       - {label: STATUS, choices: [confirmed, unconfirmed, refuted], each: true, ask: "confirmed, unconfirmed or refuted"}
       - *severity
       - *place
-      - {label: FAILURE, kind: markdown, each: true, ask: "the input or situation, and what then goes wrong; leave out if refuted"}
-      - {label: EVIDENCE, each: true, ask: "the path:line that confirms or refutes it, and what that line does"}
-      - *fix
+      - {label: FAILURE, kind: markdown, each: true, ask: "the cause, and a concrete case as it was before and is now; leave out if refuted"}
+      - {label: EVIDENCE, each: true, ask: "if confirmed, only the path:line that shows it; if refuted, that and why"}
+      - {label: FIX, kind: markdown, each: true, ask: "the change to make, with the code if it is short; leave out if refuted"}

@@ -1,6 +1,7 @@
 """Reads what a review examines: a git range or revision, the working tree, a diff or a document."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +20,7 @@ MOST_COMMITS = 50
 MOST_MESSAGE_CHARACTERS = 8000
 MOST_NEW_FILES = 1000
 
+_LONG_HASH = re.compile(r"\b([0-9a-f]{10})[0-9a-f]{30}\b")
 _PATCH_NAME = "change.diff"
 _PATCH = ("--patch", "--find-renames", "--unified=3", "--no-color", "--src-prefix=a/", "--dst-prefix=b/")
 
@@ -122,7 +124,7 @@ def _from_git(target: str | None, folder: Path) -> Change:
     if patch:
         add_file(context, _PATCH_NAME, patch)
     _add_text_marked_as_binary(context, root, command)
-    return Change(printable(compared.title), False, context, _messages(root, compared), root, revision)
+    return Change(_LONG_HASH.sub(r"\1", printable(compared.title)), False, context, _messages(root, compared), root, revision)
 
 
 def _add_text_marked_as_binary(context: Context, root: Path, command: list[str]) -> None:

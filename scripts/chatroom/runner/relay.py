@@ -16,7 +16,7 @@ from chatroom.engine import prompts
 from chatroom.engine.records import Reply
 from chatroom.engine.replay import replay
 from chatroom.engine.state import Debate, State, Task
-from chatroom.errors import BadInput, Paused
+from chatroom.errors import BadInput, ChatroomError
 from chatroom.files import write
 from chatroom.runner import claims, steps, transcripts
 from chatroom.runner.claims import Claim
@@ -115,7 +115,7 @@ def _store_and_continue(event: Event) -> Event | None:
     try:
         debate = folder.load()
         steps.submit(folder, debate, transcripts.new_reply(claim, event))
-        with suppress(Paused):  # the host hears of it from `next`
+        with suppress(ChatroomError):  # the host hears of it from `next`
             continuation = _await_next_task(folder, debate, claim, path)
     finally:
         if not continuation:
@@ -137,10 +137,8 @@ def _await_next_task(folder: Folder, debate: Debate, claim: Claim, path: Path) -
             is_free = all(task.key != other.task for other in working)
             if task.speaker == claim.speaker and is_for_host(task) and is_free:
                 return _continuation(state, task, claim, path)
-        with suppress(BadInput):  # another debater took the lock first
-            if steps.do_own_tasks(folder, state):
-                continue
-        time.sleep(claims.POLL_SECONDS)
+        if not steps.do_own_tasks(folder, state):
+            time.sleep(claims.POLL_SECONDS)
     return None
 
 

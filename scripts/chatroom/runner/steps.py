@@ -9,7 +9,7 @@ from chatroom.engine import prompts
 from chatroom.engine.records import Reply
 from chatroom.engine.replay import replay
 from chatroom.engine.state import Block, Debate, State, Task
-from chatroom.errors import BadInput
+from chatroom.errors import BadInput, Busy
 from chatroom.files import private_folder, write
 from chatroom.runner.control import is_for_host
 from chatroom.store import Folder, Store
@@ -53,8 +53,11 @@ def do_own_tasks(folder: Folder, state: State) -> bool:
         return False
     from chatroom.runner import live
 
-    with folder.running():
-        live.run(folder, Progress())
+    try:
+        with folder.running():
+            live.run(folder, Progress())
+    except Busy:
+        return False
     return True
 
 

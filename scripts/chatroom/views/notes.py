@@ -37,6 +37,8 @@ def _about_turn(report: "Report", turn: Turn) -> list[str]:
 def _about_material(report: "Report") -> list[str]:
     context = report.state.debate.context
     lines = []
+    if report.state.assumption and not report.state.clarification:
+        lines.append(report.t("assumed", text=report.state.assumption))
     for reason, names in by_reason(context.skipped).items():
         lines.append(report.t("withheld", reason=report.term(reason), names=report.listed(names)))
     if context.folders and not report.state.lookups:

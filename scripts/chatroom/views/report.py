@@ -79,10 +79,6 @@ class Report:
         return self.options.get(parent.option or "", "") if parent else ""
 
     @property
-    def assumption(self) -> str:
-        return "" if self.state.clarification else self.state.assumption
-
-    @property
     def weak_model(self) -> str:
         spoke = {reply.model for _, reply in self.state.answered}
         models = [*self.config.models, *self.state.debate.former_models]

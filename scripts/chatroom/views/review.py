@@ -81,6 +81,10 @@ class ReviewReport:
     def place(self, finding: Finding) -> Place:
         return self.report.evidence.places.find(finding.path, finding.line or 0, finding.line or 0)
 
+    def is_own_place(self, finding: Finding) -> bool:
+        """Whether its evidence only names the line that is printed anyway."""
+        return self.where(finding).endswith(finding.evidence.strip("`. "))
+
     def found_by(self, finding: Finding) -> str:
         seats = [seat for seat in self.state.seats if seat.name in finding.raised_by]
         if not seats:

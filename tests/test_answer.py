@@ -99,7 +99,7 @@ def test_a_lying_synthesis_is_marked_and_changes_no_outcome(api, cli):
 def test_a_conditional_yes_is_never_shown_as_a_plain_one(api, cli, turn):
     api.script = Script("A9 A9 A9", r1_B=turn, r1_C=vote("A", 9, "ONLY IF: None."))
     opening = cli("Which?", *SETTLED).out.partition("## Recommended")[0]
-    assert "with conditions" in opening and "Pragmatist backs" in opening and "migration is reversible" in opening
+    assert "with conditions" in opening and "(Pragmatist)" in opening and "migration is reversible" in opening
     assert "Critic" not in opening and chat()["rounds"][0]["entries"][1]["condition"].endswith("reversible")
 
 

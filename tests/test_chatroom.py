@@ -56,7 +56,7 @@ def test_outcomes_and_stop_reasons(api, cli, votes, outcome, reason, played):
 def test_min_rounds_outlasts_an_early_consensus(api, cli):
     api.script = Script("A9 A9 A9")
     assert len(cli("Which?", *SETTLED, "--min-rounds", 2, "--json").json["rounds"]) == 2
-    assert "agreed before hearing each other" in report()
+    assert "chose it independently" in report()
 
 
 def test_round_one_is_blind_and_later_rounds_read_everything(api, cli):
@@ -145,7 +145,7 @@ def test_a_switch_needs_a_real_earlier_turn_to_count_as_explained(api, cli):
     assert "majority chose Kafka" in cli("Which?", *SETTLED).out
     moved = [line for line in section("What the Debate Changed").splitlines() if "moved" in line]
     assert moved[0].count("[r1.A]") == 1
-    assert "persuaded by Architect [r1.A]" in moved[0] and "unexplained" in moved[1] and "came to agree" in report()
+    assert "persuaded by Architect [r1.A]" in moved[0] and "unexplained" in moved[1] and "only after debate" in report()
 
 
 @pytest.mark.parametrize("failure", [[Say(fault=400)], ["", "I cannot."]])

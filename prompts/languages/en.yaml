@@ -61,7 +61,6 @@ words:
   transcript: Full transcript
   synthesis_raw: Synthesis as written
   chart: Votes by Round
-  crux: What would change the answer
   agent: Agent
   lens: Lens
   round: Round {number}
@@ -195,3 +194,4 @@ words:
   mean_place: Mean place
   places: Places given
   differ_most: 'The agents differ most on “{option}”:'
+  crux_title: What Would Change the Answer

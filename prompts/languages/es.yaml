@@ -100,7 +100,6 @@ words:
   transcript: Transcripción completa
   synthesis_raw: Síntesis tal como se escribió
   chart: Votos por ronda
-  crux: Qué cambiaría la respuesta
   agent: Agente
   lens: Enfoque
   round: Ronda {number}
@@ -234,6 +233,7 @@ words:
   mean_place: Puesto medio
   places: Puestos asignados
   differ_most: 'Los agentes discrepan más sobre “{option}”:'
+  crux_title: Qué cambiaría la respuesta
 
 # Shipped roles, parts and reasons, by their English names.
 terms:

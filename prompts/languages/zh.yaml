@@ -82,7 +82,6 @@ words:
   transcript: 完整记录
   synthesis_raw: 综述原文
   chart: 各轮投票
-  crux: 什么会改变结论
   agent: 智能体
   lens: 视角
   round: 第 {number} 轮
@@ -216,6 +215,7 @@ words:
   mean_place: 平均名次
   places: 所得名次
   differ_most: 分歧最大的是“{option}”：
+  crux_title: 什么会改变答案
 
 # Shipped roles, parts and reasons, by their English names.
 terms:

@@ -1,11 +1,14 @@
 """Dollars and simulated seconds for the work that a debate can save: settling, mapping, reviewing and asking."""
 
+import math
 import os
 import pty
 import subprocess
 import time
+from unittest.mock import patch
 
 from bench.harness import LAUNCHER, QUESTION, bill, finish, modules, notes, start
+from support import meter
 from support.fake_api import FakeApi
 from support.scripted import Script
 
@@ -14,7 +17,8 @@ def row(name, api, most_usd, most_seconds=None):
     each = bill(api)
     line = f"{name:<52} ${each.usd:.3f}, {each.seconds:.0f} s, {each.calls} calls (target ${most_usd}"
     line += f", {most_seconds} s)" if most_seconds else ")"
-    return line, each.usd <= most_usd and each.seconds <= (most_seconds or each.seconds)
+    # Compared to the cent and the second, as the targets are given.
+    return line, round(each.usd, 2) <= most_usd and round(each.seconds) <= (most_seconds or math.inf)
 
 
 def metered(name, words, *targets, script=None, speed=10):
@@ -48,7 +52,7 @@ def first_words():
         "A9 A9 A9", synthesis="FOR: Postgres\nRECOMMENDATION: Measure first. " + "Then keep the queue. " * 110
     )
     ours, theirs = pty.openpty()
-    with FakeApi(script, speed=1) as api:
+    with FakeApi(script, speed=1) as api, patch.object(meter, "PIECES", 160):  # five tokens each
         process = start([LAUNCHER, QUESTION, "--context", notes(30_000)], api, stdout=theirs)
         screen = b""
         while b"Measure first" not in screen:

@@ -7,6 +7,7 @@ import threading
 
 # USD per million tokens: input, output, cache write, cache read.
 PRICES = {"sonnet": (2, 10, 2.5, 0.1), "opus": (4, 20, 5, 0.2), "haiku": (0.1, 0.5, 0.125, 0.01)}
+PIECES = 8  # in which a reply is streamed
 SMALLEST_ENTRY = 512
 MOST_BREAKPOINTS = 4
 LOOKBACK = 20
@@ -18,9 +19,9 @@ def tokens(text):
     return math.ceil(len(text) / 3)
 
 
-def pieces(text, count=8):
+def pieces(text):
     """The text as it streams."""
-    size = len(text) // count + 1
+    size = len(text) // PIECES + 1
     return [text[start : start + size] for start in range(0, len(text), size)]
 
 

@@ -124,7 +124,9 @@ def _from_git(target: str | None, folder: Path) -> Change:
     if patch:
         add_file(context, _PATCH_NAME, patch)
     _add_text_marked_as_binary(context, root, command)
-    return Change(_LONG_HASH.sub(r"\1", printable(compared.title)), False, context, _messages(root, compared), root, revision)
+    return Change(
+        _LONG_HASH.sub(r"\1", printable(compared.title)), False, context, _messages(root, compared), root, revision
+    )
 
 
 def _add_text_marked_as_binary(context: Context, root: Path, command: list[str]) -> None:

@@ -97,9 +97,9 @@ class Ranking:
         length = min(self.sizes[path], _SCANNED_BYTES) / _TYPICAL_BYTES
         score = 0.0
         for term, count in self._counts.get(path, {}).items():
-            score += self.weights[term] * 3 * count / (count + 2 * (0.6 + 0.4 * length))
+            score += self.weights[term] * 3 * count / (count + 2 * (0.3 + 0.7 * length))
         folder, name = posixpath.split(path)
-        return score + 1.5 * self.weight_of(name) + self.weight_of(folder)
+        return score + 4 * self.weight_of(name) + self.weight_of(folder)
 
     def _standing(self, path: str) -> float:
         """From 0 to 1, whatever the question: large source files near the top, and those that explain the project."""

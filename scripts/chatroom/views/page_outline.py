@@ -56,7 +56,7 @@ class Outline:
     def _looks(self) -> dict[str, str]:
         """By CSS class, the words that open the paragraph. They are the report's own, wherever a layout puts them."""
         report = self.report
-        looks = {"outcome": report.outcome, "crux": report.t("crux"), "facts": report.facts}
+        looks = {"outcome": report.outcome, "facts": report.facts}
         if report.verdict:
             looks["verdict"] = report.t(report.verdict)
         if report.weak_model:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePath
 
 from chatroom.engine import probes, rules, scoring
 from chatroom.engine.citations import Citation, Evidence
@@ -70,8 +71,10 @@ class Report:
     @property
     def material(self) -> str:
         context = self.state.debate.context
-        folders = [self.t("mapped", name=folder.prefix or "./", count=folder.files) for folder in context.folders]
-        return self.listed(list(dict.fromkeys([*(file.name for file in context.files), *folders])))
+        names = list(dict.fromkeys(file.name for file in context.files))
+        for folder in () if self.config.review else context.folders:
+            names.append(self.t("mapped", name=f"{PurePath(folder.root).name}/", count=folder.files))
+        return self.listed(names)
 
     @property
     def earlier_decision(self) -> str:
@@ -152,7 +155,8 @@ class Report:
     def dissent(self) -> list[Turn]:
         """Every final position but the leading one. A dissenter whose last turn was lost is still heard."""
         latest = {turn.seat.letter: turn for played in self.state.played for turn in played.usable}
-        return [turn for turn in latest.values() if turn.option and turn.option != self.tally.option]
+        dissenting = [turn for turn in latest.values() if turn.option and turn.option != self.tally.option]
+        return sorted(dissenting, key=lambda turn: turn.option or "")
 
     # The synthesis
 

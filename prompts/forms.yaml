@@ -148,9 +148,9 @@ synthesis:
     - &unanimous {label: UNANIMOUS, kind: yes-or-no, when: voted, local_items: 0, ask: "yes or no: will you say that all seats agree?"}
     - &title {label: TITLE, when: long_question, local_items: 0, ask: the question in under ten words}
     - {label: RECOMMENDATION, kind: markdown, required: true, ask: the answer}
-    - &disagreements {label: DISAGREEMENTS, kind: cited, items: [0, 2], local_items: 0, ask: "what the seats still disagree on; or none"}
+    - &disagreements {label: DISAGREEMENTS, kind: cited, items: [0, 2], local_items: 0, ask: "only a dispute that could still change the decision, with both sides; usually none"}
     - {label: RISKS, items: [0, 1], ask: "only a serious risk that your answer does not cover; usually none"}
-    - &crux {label: CRUX, kind: supposition, ask: "in one short sentence, the fact that would reverse the decision"}
+    - &crux {label: CRUX, kind: supposition, ask: "when to choose otherwise, and what; it is printed last, so say it only here"}
     - &consensus {label: CONSENSUS, kind: cited, items: [0, 2], local_items: 1, ask: undisputed points}
     - &highlights {label: HIGHLIGHTS, kind: cited, items: [0, 2], local_items: 1, ask: the arguments that mattered most}
     - &summary {label: SUMMARY, local_items: 0, ask: one sentence on what the debate changed}

@@ -99,7 +99,11 @@ def test_a_lying_synthesis_is_marked_and_changes_no_outcome(api, cli):
 def test_a_conditional_yes_is_never_shown_as_a_plain_one(api, cli, turn):
     api.script = Script("A9 A9 A9", r1_B=turn, r1_C=vote("A", 9, "ONLY IF: None."))
     opening = cli("Which?", *SETTLED).out.partition("## Recommended")[0]
-    assert "with conditions" in opening and "(Pragmatist)" in opening and "migration is reversible" in opening
+    assert (
+        ("with conditions" in opening) == ("ONLY IF" in turn)
+        and "(Pragmatist)" in opening
+        and "migration is reversible" in opening
+    )
     assert "Critic" not in opening and chat()["rounds"][0]["entries"][1]["condition"].endswith("reversible")
 
 
@@ -155,3 +159,26 @@ def test_a_terminal_shows_the_answer_before_it_is_finished(api):
     os.close(ours)
     text = screen.decode().replace("\r\n", "\n")
     assert text.count(ADVICE) == text.count("# Which?") == text.count("Lag grows") == 1 and "RISKS" not in text
+
+
+def test_a_condition_survives_when_its_vote_is_asked_for_again(api, cli):
+    unclear = "POSITION: Yes.\nOPTION: Postgres, but only if we move to Kafka by June\nCONFIDENCE: 9"
+    api.script = Script("A9 A9 A9", r1_B=[unclear, "OPTION: A\nONLY IF: we move by June"], r1_C=[unclear, "A"])
+    assert "Only if: we move by June" in cli("Which?", *SETTLED).out and chat()["outcome"] == "consensus"
+
+
+def test_agreement_is_blind_only_if_every_seat_voted_in_round_one(api, cli):
+    api.script = Script("A9 A9 A9", r1_B="")
+    assert "only after debate" in cli("Which?", *SETTLED).out
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "RECOMMENDATION: Wrap it:\n```\n<thinking>\n```\nThe end.",
+        "## Recommendation\nGo.\n### Summary\nThe end.\n## Risks\n- Lag",
+    ],
+)
+def test_nothing_that_the_writer_says_is_dropped(api, cli, reply):
+    api.script = Script(synthesis=reply)
+    assert cli("Which?", *SETTLED, "--rounds", 1, "--json").json["recommendation"].endswith("The end.")

@@ -129,3 +129,10 @@ def test_list_is_a_log_of_what_was_decided_and_superseded(api, cli):
         and f"PostgreSQL (consensus); superseded by {second}" in log
     )
     assert first in cli("list", "postgres").out
+
+
+def test_resume_delivers_a_document_that_was_interrupted(api, cli):
+    cli("Which?", *SETTLED)
+    api.script = Script(followup=[Say(fault=400)])
+    cli("write", "--as", "adr", "--out", "adr.md", status=3)
+    assert "Written to" in cli("resume").out and "about a week" in Path("adr.md").read_text()

@@ -9,12 +9,13 @@ from chatroom.engine.state import Answer, Task
 from chatroom.reading import read
 
 OPTIONS = ("Postgres", "Kafka")
-FORMS = modes.load("chatroom").forms
+FORMS = modes.load("adversarial").forms | modes.load("chatroom").forms
 
 
 def parsed(text, options=OPTIONS, name="opening", **details):
     reply = Reply("r1.A", text, **details)
-    answer = Answer(reply, read(reply, Task("r1.A", "turn", 1, None, FORMS[name].fields, options=options)))
+    fields = tuple(field for field in FORMS[name].fields if not field.when)
+    answer = Answer(reply, read(reply, Task("r1.A", "turn", 1, None, fields, options=options)))
     answer.option, answer.confidence = answer.choice("OPTION"), answer.reading.confidence
     return answer
 
@@ -135,7 +136,8 @@ def test_whole_reply(wrap, newline):
     answer = parsed(
         wrap.format("POSITION: Go.\nREASONING:\n1. One\n   wraps\n2. Two\nOPTION: B\nCONFIDENCE: 7").replace(
             "\n", newline
-        )
+        ),
+        name="case",
     )
     assert (answer.problem, answer.option, answer.confidence) == (None, "B", 7)
     assert answer.items("ARGUMENTS") == ["One\nwraps", "Two"]
@@ -208,7 +210,7 @@ def test_any_layout_in_any_language_reads_back(layout, language, option, tenths)
     ],
 )
 def test_items(value, items):
-    assert parsed(f"ARGUMENTS: {value}").items("ARGUMENTS") == items
+    assert parsed(f"ARGUMENTS: {value}", name="case").items("ARGUMENTS") == items
 
 
 def test_an_option_may_be_named_as_if_it_were_nothing():

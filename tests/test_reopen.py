@@ -44,3 +44,11 @@ def test_an_id_alone_is_not_a_fact(api, cli):
     for word in (chat()["id"], "chat_20990101_000000", "caht_2027"):
         assert "one text" in cli("reopen", word, status=2).err
     assert len(api.calls) == calls
+
+
+def test_a_none_that_goes_on_is_asked_for_again(api, cli):
+    cli("Which?", *SETTLED)
+    api.script = Script(
+        turn=lambda call: vote("A", 9, "AMENDMENT: none" if "two ways" in call.task else "AMENDMENT: None, it stands.")
+    )
+    assert cli("reopen", "load has doubled", "--json").json["verdict"] == "stands"

@@ -100,7 +100,7 @@ def test_no_checker_can_lose_a_finding(records):
     checked = "".join(
         finding("Merged", "app/pay.py:1", MERGES=", ".join(ids) or "none", STATUS=status) for ids, status in records
     )
-    texts = {"r1.A": two, "r1.B": two, "r1.check": checked or "FINDING: none"}
+    texts = {"r1.A": two, "r1.B": two, **dict.fromkeys(["r1.check", "r1.check.2"], checked or "FINDING: none")}
     found = findings(played_out(Request(mode="review", repo="none", agents=2, hosted=True), texts))
     covered = {each for ids, _ in records for each in ids}
     assert len(found) == len(records) + len({"A1", "A2", "B1", "B2"} - covered)
@@ -185,6 +185,48 @@ def test_dry_run_budget_resume_and_a_host(api, cli):
     cli("resume", "--fail-on", "major", status=1)
     assert len(api.calls) == 13
     assert [task["kind"] for task in cli("start", "--mode", "review", "faster", "--json").json["tasks"]] == ["plan"] * 3
+
+
+@pytest.mark.parametrize("fix", ["FIX: ```python\npay(card)\n```\n", "FIX: Thus:\n```python\npay(card)\n"])
+def test_code_in_one_finding_hides_no_other(api, cli, fix):
+    api.script = Script(
+        turn=NOTHING,
+        r1_A="FINDING: Name\nSEVERITY: minor\n" + fix + finding("Stolen cards", "app/pay.py:2", "blocker"),
+        check="FINDING: none",
+    )
+    cli("review", "--fail-on", "blocker", status=1)
+    assert [each["title"] for each in chat()["findings"]] == ["Stolen cards", "Name"]
+
+
+@pytest.mark.parametrize("severity", ["critical", "minor -> blocker"])
+def test_an_unclear_severity_is_asked_for_again_and_never_passes_for_minor(api, cli, severity):
+    api.script = Script(
+        turn=NOTHING,
+        r1_A=finding("Odd", "app/pay.py:2", "minor"),
+        check=finding("Odd", "app/pay.py:old 2", severity, MERGES="A1", STATUS="confirmed"),
+    )
+    cli("review", "--fail-on", "major", status=1)
+    assert "SEVERITY could be read" in api.named("check")[1].task and "> `check(card)`" in report()
+
+
+def test_a_bare_title_is_asked_for_again_and_fails_no_gate(api, cli):
+    api.script = Script(
+        turn=NOTHING, r1_A=["FINDING: None found.", NOTHING], r1_B="FINDING: Nothing to report", check="FINDING: none"
+    )
+    cli("review", "--fail-on", "major")
+    assert [(each["title"], each["severity"]) for each in chat()["findings"]] == [("Nothing to report", "minor")]
+
+
+def test_reopening_keeps_exclusions_and_a_reverted_change_passes_for_free(api, cli):
+    private = put("private/notes.py", "marker77 = 1\n")
+    cli("review", "--exclude", "private/**")
+    cli("reopen", "I tried to fix it")
+    assert not any("marker77" in call.prompt for call in api.calls)
+    private.unlink()
+    git("revert", "--no-edit", "HEAD")
+    api.calls.clear()
+    cli("reopen", "I reverted it", "--fail-on", "minor")
+    assert not api.calls and [each["since"] for each in chat()["findings"]] == ["fixed"]
 
 
 @pytest.mark.slow

@@ -36,7 +36,8 @@ keywords:
 # How the grammar opens the sentences that must agree with a vote.
 openings:
   choose: 'The best choice is “{option}”, because '
-  reconsider: 'Think again if '
+  reconsider: 'If '
+  options: you could either
   first_step: 'The first step is to '
   choose_if: 'Choose “{option}” if '
 
@@ -119,7 +120,7 @@ words:
   still_differ: They still differ.
   judgement_call: They still differ, so this is a real judgement call.
   only_if: 'Only if: {text} ({agent})'
-  rider: 'With the proviso: {text} ({agent})'
+  rider: 'The vote came with these words: {text} ({agent})'
   departs: 'This advice departs from the vote. Its writer recommends: {text}'
   not_unanimous: The writer says that all agents agree, but the count shows that they do not.
   material: 'Material: {names}'

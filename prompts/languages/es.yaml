@@ -75,7 +75,8 @@ keywords:
 
 openings:
   choose: 'Lo mejor es “{option}”, porque '
-  reconsider: 'Reconsidérelo si '
+  reconsider: 'Si '
+  options: puede hacer una de estas dos cosas
   first_step: 'El primer paso es '
   choose_if: 'Elija “{option}” si '
 
@@ -158,7 +159,7 @@ words:
   still_differ: Siguen discrepando.
   judgement_call: Siguen discrepando, así que es una cuestión de criterio.
   only_if: 'Solo si: {text} ({agent})'
-  rider: 'Con la salvedad: {text} ({agent})'
+  rider: 'El voto vino con estas palabras: {text} ({agent})'
   departs: 'Este consejo se aparta de la votación. Su autor recomienda: {text}'
   not_unanimous: El autor dice que todos coinciden, pero el recuento muestra que no.
   material: 'Material: {names}'

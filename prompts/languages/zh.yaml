@@ -57,7 +57,8 @@ keywords:
 
 openings:
   choose: 最佳选择是“{option}”，因为
-  reconsider: 需要重新考虑的情况是
+  reconsider: 如果
+  options: 你可以
   first_step: 第一步是
   choose_if: 选择“{option}”的条件是
 
@@ -140,7 +141,7 @@ words:
   still_differ: 分歧仍然存在。
   judgement_call: 分歧仍然存在，需要自行权衡。
   only_if: 前提：{text}（{agent}）
-  rider: 附带说明：{text}（{agent}）
+  rider: 投票附言：{text}（{agent}）
   departs: 此建议与投票结果不符。撰写者推荐：{text}
   not_unanimous: 撰写者称所有智能体意见一致，但计票结果并非如此。
   material: 材料：{names}

@@ -158,6 +158,7 @@ class _Reader:
         was_filed = entry.filed or entry.excluded == OFF_TOPIC
         reading.problem = None if was_filed else entry.excluded
         reading.confidence = entry.confidence
+        reading.rider = ""
         reading.choices.pop("OPTION", None)
         if option := NEW if was_filed else entry.option:
             reading.choices["OPTION"] = option

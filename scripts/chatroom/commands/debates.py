@@ -8,7 +8,7 @@ from typing import Any
 
 from chatroom import service
 from chatroom.commands import gate, guards, hosting
-from chatroom.commands.output import ending, show
+from chatroom.commands.output import ending, show, show_followup
 from chatroom.documents import read_text
 from chatroom.engine.state import State
 from chatroom.errors import BadInput, ChatroomError
@@ -16,7 +16,7 @@ from chatroom.intake.request import Request
 from chatroom.store import Folder, Store
 from chatroom.views import dry_run
 from chatroom.views.chat import chat
-from chatroom.views.progress import Progress, TerminalProgress, standing
+from chatroom.views.progress import Progress, RetryNotes, TerminalProgress, standing
 from chatroom.views.text import printable
 
 
@@ -113,7 +113,12 @@ def _play(args: Namespace, folder: Folder, play: Callable[[Progress], State]) ->
 def resume(args: Namespace) -> int:
     folder, request = Store(args.dir).find(args.id), request_from(args)
     close = args.command == "synthesize"
-    gate.check_options(args, service.read(folder).config)
+    before = service.read(folder)
+    gate.check_options(args, before.config)
+    if before.done and before.due and not before.due[0].model.hosted:  # only a follow-up is left
+        state = service.resume(folder, request, RetryNotes())
+        show_followup(args, state, service.deliver(folder, state))
+        return 0
     _play(args, folder, lambda progress: service.resume(folder, request, progress, close))
     return gate.apply(args, folder)
 

@@ -50,7 +50,9 @@ class Asker:
             return first
         again = replace(task, key=self._next_key(task.key), earlier=first)
         if first.reading.unclear:
-            again.form = tuple(each for each in task.form if each.label in first.reading.unclear)
+            # What made a vote unclear may have been its condition.
+            wanted = [*first.reading.unclear, "ONLY IF"] if "OPTION" in first.reading.unclear else first.reading.unclear
+            again.form = tuple(each for each in task.form if each.label in wanted)
         second = self.once(again)
         if not second:
             return None
@@ -86,6 +88,7 @@ def _completed(turn: Answer, vote: Answer) -> Answer:
         rider=vote.reading.rider or turn.reading.rider,
         spoken=f"{turn.spoken}\n\n{vote.spoken}",
     )
-    for label in turn.reading.unclear:
-        reading.fields[label] = vote.items(label)
+    for label in vote.reading.fields:
+        if vote.items(label):
+            reading.fields[label] = vote.items(label)
     return Answer(turn.reply, reading, vote.reply)

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from chatroom.engine.places import Places
+from chatroom.engine.places import Place, Places
 from chatroom.engine.records import Finding
 from chatroom.engine.state import CHECKER, Round, State
 
@@ -12,7 +12,7 @@ SEVERITIES = ("blocker", "major", "minor")
 BY_CODE = "code"
 
 _RAISED_ID = re.compile(r"(?<![A-Za-z0-9])(?:[A-T]|OLD)\d{1,3}(?!\d)")
-_PLACE = re.compile(r"[\s`*]*([^`*\n]+?)(?::(?:old )?L?(\d{1,8})|[`*\n]|$)")
+_PLACE = re.compile(r"[\s`*]*([^`*\n]+?)(?::(old )?L?(\d{1,8})|[`*\n]|$)")
 _NOTHING_TO_READ = ("binary", "generated", "empty", "secret", "link", "excluded")
 
 
@@ -20,6 +20,8 @@ def earlier_in(state: State, number: int) -> list[Finding]:
     """What the previous review left open in this part. Any that no part holds go with the first."""
     review, files = state.config.review, state.debate.context.files
     assert review
+    if not review.parts:
+        return []
     first_part: dict[str, int] = {}
     for part_number, part in reversed(list(enumerate(review.parts, 1))):
         first_part |= {files[piece.file].name: part_number for piece in part}
@@ -40,9 +42,10 @@ def _from_record(record: dict[str, str], finding_id: str, raised_by: list[str]) 
     return Finding(
         id=finding_id,
         path=place[1].strip() if place else "",
-        line=int(place[2]) if place and place[2] else None,
-        severity=record.get("SEVERITY", "major"),  # one that nobody rated must not pass for minor
-        status=record.get("STATUS", "unconfirmed"),
+        line=int(place[3]) if place and place[3] else None,
+        was_removed=bool(place and place[2]),
+        severity=_severity(record),
+        status=record["STATUS"] if record.get("STATUS") in ("confirmed", "refuted") else "unconfirmed",
         title=record["FINDING"],
         detail=record.get("FAILURE", ""),
         fix=record.get("FIX", ""),
@@ -51,16 +54,30 @@ def _from_record(record: dict[str, str], finding_id: str, raised_by: list[str]) 
     )
 
 
+def _severity(record: dict[str, str]) -> str:
+    """A fault that nobody rated clearly must not pass for minor. A bare title names no fault."""
+    if record.get("SEVERITY") in SEVERITIES:
+        return record["SEVERITY"]
+    return "minor" if len(record) == 1 else "major"
+
+
+def place_of(finding: Finding, places: Places) -> Place:
+    return places.find(finding.path, finding.line or 0, finding.line or 0, finding.was_removed)
+
+
 def findings(state: State) -> list[Finding]:
     """Those that stand, worst first, and then those that were refuted."""
     if not state.config.review:
         return []
     places = Places(state)
     found = _withheld_secrets(state)
+    if not state.config.review.parts:  # the change is gone, and with it whatever was wrong in it
+        found += [replace(each, status="refuted", since="fixed", evidence="") for each in state.config.review.earlier]
     for played in state.played:
         found += _checked(state, played, places)
     found.sort(key=lambda each: (each.status == "refuted", SEVERITIES.index(each.severity)))
-    return [replace(_placed(each, places), id=f"F{number}") for number, each in enumerate(found, 1)]
+    # A seat may have given only the end of a path.
+    return [replace(each, id=f"F{number}", path=place_of(each, places).path) for number, each in enumerate(found, 1)]
 
 
 def _withheld_secrets(state: State) -> list[Finding]:
@@ -97,11 +114,12 @@ def _merged(record: dict[str, str], merged: list[Finding]) -> Finding:
     finding = _from_record(record, "", list(names) or [CHECKER.name])
     if merged:
         worst = min(merged, key=lambda each: SEVERITIES.index(each.severity))
-        finding.severity = record.get("SEVERITY", worst.severity)
+        if "SEVERITY" not in record:
+            finding.severity = worst.severity
         finding.detail = finding.detail or worst.detail
         finding.fix = finding.fix or worst.fix
         if not finding.path:
-            finding.path, finding.line = worst.path, worst.line
+            finding.path, finding.line, finding.was_removed = worst.path, worst.line, worst.was_removed
     return finding
 
 
@@ -109,9 +127,7 @@ def _is_shown(finding: Finding, places: Places) -> bool:
     """A refutation needs a line of its own. A confirmation may rest on the finding's place."""
     if any(place.lines for place in places.cited_in(finding.evidence)):
         return True
-    if finding.status == "refuted" or not finding.line:
-        return False
-    return bool(places.find(finding.path, finding.line, finding.line).lines)
+    return finding.status == "confirmed" and bool(place_of(finding, places).lines)
 
 
 def _dated(state: State, finding: Finding, merged: list[Finding]) -> Finding:
@@ -120,13 +136,6 @@ def _dated(state: State, finding: Finding, merged: list[Finding]) -> Finding:
     elif state.config.parent and finding.status != "refuted":
         finding.since = "new"
     return finding
-
-
-def _placed(finding: Finding, places: Places) -> Finding:
-    """With its whole path, where the seat gave only the end of it."""
-    if not finding.line:
-        return finding
-    return replace(finding, path=places.find(finding.path, finding.line, finding.line).path)
 
 
 def lacks(state: State) -> list[str]:

@@ -24,14 +24,16 @@ class Place:
     lines: dict[int, str] = field(default_factory=dict)  # empty if it was never shown
     with_neighbours: list[str] = field(default_factory=list)
     excerpt: dict[int, str] = field(default_factory=dict)  # for a reader: its lines, and those on either side
+    was_removed: bool = False
     start: int = 0  # of the citation, in the text that makes it
     end: int = 0
 
     @property
     def name(self) -> str:
+        side = "old " if self.was_removed else ""
         if self.first == self.last:
-            return f"{self.path}:{self.first}"
-        return f"{self.path}:{self.first}-{self.last}"
+            return f"{self.path}:{side}{self.first}"
+        return f"{self.path}:{side}{self.first}-{self.last}"
 
 
 class Places:
@@ -82,7 +84,7 @@ class Places:
                     cited = _between(shown, first, last)
                     quotable = _between(shown, first - 1, last + NEIGHBOURS)
                     excerpt = _between(shown, first - NEIGHBOURS, last + NEIGHBOURS)
-                    return Place(whole_path, first, last, cited, list(quotable.values()), excerpt)
+                    return Place(whole_path, first, last, cited, list(quotable.values()), excerpt, was_removed)
         return Place(path, first, last)
 
     def _shown(self, path: str) -> tuple[dict[int, str], dict[int, str]]:

@@ -66,6 +66,7 @@ class Finding(Struct):
     fix: str
     raised_by: list[str]
     evidence: str = ""
+    was_removed: bool = False  # `line` is the old number of a line that the change removes
     doubt: str = ""  # why code did not take the checker's word, as a key of the languages' words
     since: str = ""  # in a reopened review: fixed, still_open or new
 
@@ -88,6 +89,7 @@ class Review(Struct):
     parts: list[list[Slice]]  # one for each round
     target: str | None  # with `repo`, how to read it again
     repo: str | None
+    exclude: list[str] = []
     earlier: list[Finding] = []  # those that the review before this one left open
 
 
@@ -158,7 +160,7 @@ class Reading(Struct, omit_defaults=True):
     spoken: str | None = None  # the text without private thinking, where that differs
     problem: str | None = None  # why it cannot be used
     unclear: list[str] = []  # the fields to ask for again, if the rest is sound
-    disputed: list[str] = []  # the fields that the count contradicts
+    disputed: list[str] = []  # the fields that are ambiguous, or that the count contradicts
 
 
 class Reply(Stored):

@@ -35,6 +35,9 @@ def child_of(state: State, fact: str, request: Request, store: Store) -> Debate:
     if old.review:
         return _reviewed_again(state, parent, request, models, store)
     request.question = f"{old.question}\n{fact}"
+    excluded_before = [name for name, reason in state.debate.context.skipped.items() if reason == "excluded"]
+    in_folders = [glob for folder in state.debate.context.folders for glob in folder.exclude]
+    request.exclude = [*in_folders, *excluded_before, *request.exclude]
     context = _with_new_material(state.debate.context, material(request, store, models))
     rounds = request.rounds or old.rounds
     config = replace(
@@ -81,7 +84,7 @@ def _reviewed_again(state: State, parent: Parent, request: Request, models: list
         target=request.context[0] if request.context else old.review.target,
         repo=old.review.repo,
         focus=old.review.focus,
-        exclude=request.exclude,
+        exclude=[*old.review.exclude, *request.exclude],
         roles=[f"{seat.role}: {seat.framing}" for seat in state.seats],
         budget=request.budget or old.budget,
         lang=old.language,

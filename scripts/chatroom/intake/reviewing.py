@@ -38,6 +38,7 @@ def prepare_review(request: Request, mode: Mode, models: list[Model], store: Sto
     config.question = change.title
     config.rounds = config.min_rounds = max(len(parts), 1)
     config.review = Review(change.title, change.is_document, change.messages, focus, parts, *_origin(request, change))
+    config.review.exclude = list(request.exclude)
     if not parts:
         config.agents, config.seats = 0, []
     elif change.root and not all(model.takes_grammar for model in models):

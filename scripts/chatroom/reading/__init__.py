@@ -12,6 +12,7 @@ from chatroom.reading import votes
 from chatroom.reading.fields import Labelled, list_items, split_fields, without_thinking
 
 _STOPS = {"refusal": "refused", "max_tokens": "cut off", "model_context_window_exceeded": "cut off", "failed": "failed"}
+_UNCLEAR = "unclear"
 _VOTE_KINDS = {"option", "confidence", "ranking"}
 
 
@@ -24,6 +25,7 @@ def read(reply: Reply, task: Task) -> Reading:
         if texts and not field.each:
             _READERS.get(field.kind, _read_text)(reading, field, texts, task)
     reading.records = _records(written, task)
+    reading.disputed += _doubts_about(reading.records)
 
     missing = [field for field in task.form if field.required and not _is_given(reading, field, written, task)]
     if reply.stop_reason in _STOPS:
@@ -52,11 +54,18 @@ def _records(written: Labelled, task: Task) -> list[dict[str, str]]:
             records.append({})
         text = re.sub(r"\n+(?:-{3,}|\*{3,})$", "", text.strip())
         if field.choices:
-            text = votes.read_choice(text, field.choices)
+            text = votes.read_choice(text, field.choices) or _UNCLEAR
         if text and not _says_only_none(text):
             records[-1][field.label] = text
     # A finding that lost its title is still a finding.
     return [{"FINDING": "…", **record} for record in records if len(record) > 1 or _has_title(record)]
+
+
+def _doubts_about(records: list[dict[str, str]]) -> list[str]:
+    """A bare title may be a way to say that nothing was found."""
+    unclear = [label for record in records for label, text in record.items() if text == _UNCLEAR]
+    bare = ["FINDING" for record in records if len(record) == 1]
+    return list(dict.fromkeys(unclear + bare))
 
 
 def _has_title(record: dict[str, str]) -> bool:
@@ -102,6 +111,8 @@ def _read_text_or_none(reading: Reading, field: Field, texts: list[str], task: T
     _read_text(reading, field, texts, task)
     if _opens_with_none(texts[0]):
         reading.choices[field.label] = NONE
+    elif re.match(rf"\W{{0,8}}{keyword('none')}[*_]*[,;，]", texts[0]):
+        reading.disputed.append(field.label)  # "None, it stands" or "None, except ..."
 
 
 def _read_option(reading: Reading, field: Field, texts: list[str], task: Task) -> None:

@@ -3,7 +3,6 @@
 import json
 import re
 import textwrap
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,7 +10,11 @@ from chatroom.engine.catalog import data, languages
 from chatroom.engine.mode import Field
 
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})[^`]*$")
-_THINKING_TAG = re.compile(r"(^ {0,4}<(?:think|thinking|thought)>|</(?:think|thinking|thought)>)", re.M)
+_THINKING = "think|thinking|thought"
+# Some chat templates open the tag themselves, so that the reply has only its end.
+_LEADING_THOUGHT = re.compile(
+    rf"\s*<({_THINKING})>.*?(?:</\1>|\Z)|(?:(?!```|<(?:{_THINKING})>).)*?\n</(?:{_THINKING})>", re.S
+)
 _LABEL_DECORATION = re.compile(r"^[\s#*_`+•-]*(?:\d{1,2}[.)])?|[(（].*[)）]|[*_`#]+(?!\w)|^\W+")
 _ANOTHER_SPEAKER = re.compile(r"\W{0,8}(?:Agent [A-T]\b(?: ?\([^)]{1,60}\))?\W{0,4}(?::|$)|turn id=)")
 _LIST_MARKER = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])(?:\s+|$)")
@@ -20,22 +23,11 @@ Labelled = list[tuple[Field, str]]  # each field with its text, in the order wri
 
 
 def without_thinking(text: str) -> str:
-    """Only thinking that opens the reply or a line counts, so that a reply may mention the tag."""
-    first, *rest = _THINKING_TAG.split(text)
-    kept = [first]
-    thinking = False
-    for index, (tag, following) in enumerate(zip(rest[::2], rest[1::2], strict=True)):
-        if "/" not in tag:
-            thinking = True
-        elif thinking:
-            thinking = False
-        elif index == 0 and first.endswith("\n"):
-            kept = []  # some chat templates open the tag themselves, so the reply has only its end
-        else:
-            kept.append(tag)
-        if not thinking:
-            kept.append(following)
-    return "".join(kept)
+    """Only thinking that opens the reply counts, so that a reply may mention the tag."""
+    start = 0
+    while thought := _LEADING_THOUGHT.match(text, start):
+        start = thought.end()
+    return text[start:]
 
 
 def split_fields(text: str, form: tuple[Field, ...]) -> Labelled:
@@ -46,8 +38,9 @@ def split_fields(text: str, form: tuple[Field, ...]) -> Labelled:
         # With no field outside it, the outermost fence is wrapping and not a quotation.
         inside = lines[fences[0] + 1 : fences[-1]]
         fields = _from_json("\n".join(inside), form) or _from_lines(inside, form)
-    if not fields and len(form) == 1 and text:
-        return [(form[0], text)]  # with one field, its label adds nothing
+    needed = [field for field in form if not field.optional]
+    if not fields and len(needed) == 1 and text:
+        return [(needed[0], text)]  # with one field, its label adds nothing
     return fields
 
 
@@ -98,20 +91,37 @@ class _Line:
     value: str = ""
     in_capitals: bool = False
 
+    @property
+    def heading_level(self) -> int:
+        return len(self.text) - len(self.text.lstrip("#"))
 
-def _scanned(lines: list[str], form: tuple[Field, ...]) -> Iterator[_Line]:
-    fence = ""
-    for text in lines:
+
+def _scanned(lines: list[str], form: tuple[Field, ...], stray_fence: int = -1) -> list[_Line]:
+    """A fence that is never closed would hide every later field, so it is passed over."""
+    scanned = []
+    fence, opened_at = "", -1
+    for index, text in enumerate(lines):
         line = _Line(text, is_own=not fence and not text.lstrip().startswith(">"))
-        marker = _FENCE.match(text)
-        if marker and marker[1].startswith(fence):
-            fence = "" if fence else marker[1]
-        elif line.is_own:
+        if line.is_own and not _FENCE.match(text):
             name, *value = re.split("[:：]", text, maxsplit=1)
             line.field = _field_named(name, form) if len(name) <= 80 else None
             line.value = _after_label(name, "".join(value))
             line.in_capitals = name.partition("(")[0].isupper()
-        yield line
+        marker = _FENCE.match(line.value if line.field else text)
+        if marker and marker[1].startswith(fence) and index != stray_fence:
+            fence, opened_at = "" if fence else marker[1], index
+        scanned.append(line)
+    if fence and stray_fence < 0:
+        return _scanned(lines, form, opened_at)
+    return scanned
+
+
+def _is_inside(line: _Line, opener: _Line | None) -> bool:
+    """Whether a line such as "Risks:" is the model's own heading, within a long text."""
+    if not opener or not opener.field or opener.field.kind != "markdown" or line.in_capitals:
+        return False
+    is_deeper = line.heading_level == 0 or line.heading_level > opener.heading_level
+    return opener.in_capitals or (opener.heading_level > 0 and is_deeper)
 
 
 def _after_label(name: str, value: str) -> str:
@@ -123,18 +133,17 @@ def _after_label(name: str, value: str) -> str:
 
 
 def _from_lines(lines: list[str], form: tuple[Field, ...]) -> Labelled:
-    scanned = list(_scanned(lines, form))
+    scanned = _scanned(lines, form)
     in_capitals = {line.field for line in scanned if line.in_capitals}
     found: list[tuple[Field, list[str]]] = []
     closed: set[Field] = set()
     current: list[str] = []
-    in_long_text = False
+    opener = None
     for line in scanned:
-        # Under labels in capitals, "Risks:" is a heading of the model's own.
-        is_heading = not line.in_capitals and (in_long_text or line.field in in_capitals)
-        if line.field and not is_heading:
-            current = [line.value]
-            in_long_text = line.field.kind == "markdown" and line.in_capitals
+        is_outranked = line.field in in_capitals and not line.in_capitals
+        in_long_text = opener is not None and opener.field is not None and opener.field.kind == "markdown"
+        if line.field and not is_outranked and not _is_inside(line, opener):
+            current, opener = [line.value], line
             if line.field.each or line.field not in closed:
                 found.append((line.field, current))
         elif line.is_own and not in_long_text and _has_other_label(line.text):

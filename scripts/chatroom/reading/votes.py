@@ -128,9 +128,9 @@ def _mentions_any(text: str, options: dict[str, str]) -> bool:
 
 
 def read_choice(text: str, choices: tuple[str, ...]) -> str:
-    """The fixed word that opens the text, or nothing."""
-    word = re.match(r"\W*([a-z]*)", first_line(text).lower())
-    return word[1] if word and word[1] in choices else ""
+    """The fixed word that opens the text, unless another of them follows it."""
+    words = re.findall("[a-z]+", first_line(text).lower())
+    return words[0] if words and set(words) & set(choices) == {words[0]} else ""
 
 
 def split_names(line: str) -> list[str]:
@@ -145,7 +145,7 @@ def split_names(line: str) -> list[str]:
 def tidy_name(name: str) -> str:
     """An option's name on one line, without a letter, emphasis or brackets around it."""
     name = " ".join(name.replace("**", "").split()).lstrip(" :：-–—").rstrip(" .,;")
-    name = re.sub(r"^\(?[A-Z][.):]\s+", "", name)
+    name = re.sub(rf"^(?:\(?[A-Z][.):]|{keyword('option')} \w ?[.):–-])\s+", "", name)
     return re.sub(r"^[\"'“(\[](.*)[\"'”)\]]$", r"\1", name)
 
 

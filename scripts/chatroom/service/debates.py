@@ -101,7 +101,7 @@ def resume(folder: Folder, request: Request, progress: Progress, close: bool = F
         if change != Change():
             folder.add(change)
         state = control.pick_up(folder, close)
-        if state.config.hosted:
+        if state.config.hosted and not state.done:
             claims.release_all(folder)
             return state
         from chatroom.runner import live

@@ -20,6 +20,7 @@ from chatroom.views.report import Report
 from chatroom.views.text import one_line, printable
 from chatroom.views.wording import words
 
+_OPENS_WITH_BLOCK = re.compile(r"\s*(?:```|~~~|[|#>]|[-*+] |\d+[.)] )")
 _CITED_TURN = re.compile(r"(?<![\\!\]])\[(r\d\d?\.[A-T])\](?![(\[])|(?<![\w/.#\\])(r\d\d?\.[A-T])\b(?!\\?\]\(|\.\w)")
 
 
@@ -63,9 +64,8 @@ def _debate_link(context: Context, debate_id: str) -> Markup:
 @pass_context
 def _after_label(context: Context, text: str) -> Markup:
     """Several blocks of Markdown that go on from a label, on its line where they can."""
-    opens_with_block = re.match(r"\s*(?:```|~~~|[|#>]|[-*+] |\d+[.)] )", text)
     shown = context.environment.call_filter("block", text, context=context)
-    return Markup(f"\n\n{shown}" if opens_with_block else f" {shown}")
+    return Markup(f"\n\n{shown}" if _OPENS_WITH_BLOCK.match(text) else f" {shown}")
 
 
 class _Environment(SandboxedEnvironment):
@@ -108,11 +108,17 @@ def _for_files() -> _Environment:
     return jinja
 
 
+def _hanging(text: str) -> Markup:
+    """Indented to stay in a list item."""
+    own_line = "\n" if _OPENS_WITH_BLOCK.match(text) else ""
+    return Markup((own_line + text.strip()).replace("\n", "\n  "))
+
+
 @cache
 def _for_terminal() -> _Environment:
     jinja = _Environment(one_line)
     jinja.filters["block"] = lambda text: Markup(text.strip("\n"))
-    jinja.filters["line"] = lambda text: Markup(text.strip().replace("\n", "\n  "))
+    jinja.filters["line"] = _hanging
     jinja.filters["quoted"] = lambda text: Markup(textwrap.indent(text, "> ", lambda line: True))
     jinja.filters["code"] = lambda text: Markup(f"`{one_line(text, 200)}`")
     jinja.filters["cite"] = lambda turns: ""

@@ -56,7 +56,7 @@ def line(text: str, decorate: Decorate = str) -> str:
     """To go on inside a list item or a sentence. Text of several blocks is indented to stay in the item."""
     first, _, rest = printable(text).strip().partition("\n")
     if first.startswith(("```", "~~~", "|")):
-        first, rest = "…", text
+        first, rest = "", text
 
     def in_item(inert: str) -> str:
         return textwrap.indent(f"\n{inert}\n", "  ") + "\n  "

@@ -103,7 +103,8 @@ class Report:
             gaps=sum(probe.is_gap for probe in self.probes),
             questions=len(self.probes),
         )
-        return self.t("conditionally" if self.conditional_turns else "plainly", outcome=outcome)
+        is_conditional = any(turn.answer.text("ONLY IF") for turn in self.conditional_turns)
+        return self.t("conditionally" if is_conditional else "plainly", outcome=outcome)
 
     @property
     def contest(self) -> str:
@@ -111,8 +112,9 @@ class Report:
         final = self.state.played[-1].usable
         sentences = []
         if self.tally.outcome in ("consensus", "agreement"):
-            opening = {turn.option for turn in self.state.played[0].usable}
-            is_blind = opening == {self.tally.option} and len(self.config.mode.speaking_stages) == 1
+            opening = rules.tally(self.state, self.state.played[0])
+            agreed_at_once = opening.option == self.tally.option and opening.votes == self.config.agents
+            is_blind = agreed_at_once and len(self.config.mode.speaking_stages) == 1
             levels = sorted({turn.confidence or 0 for turn in final})
             spread = "–".join(dict.fromkeys(f"{level:g}" for level in (levels[0], levels[-1])))
             sentences.append(self.t("blind" if is_blind else "later", confidence=f"{spread}/10"))

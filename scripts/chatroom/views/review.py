@@ -76,10 +76,11 @@ class ReviewReport:
         return [turn.answer.text("CHECKED") for turn in turns if turn.answer.text("CHECKED")]
 
     def where(self, finding: Finding) -> str:
-        return f"{finding.path}:{finding.line}" if finding.line else finding.path
+        side = "old " if finding.was_removed else ""
+        return f"{finding.path}:{side}{finding.line}" if finding.line else finding.path
 
     def place(self, finding: Finding) -> Place:
-        return self.report.evidence.places.find(finding.path, finding.line or 0, finding.line or 0)
+        return findings.place_of(finding, self.report.evidence.places)
 
     def is_own_place(self, finding: Finding) -> bool:
         """Whether its evidence only names the line that is printed anyway."""

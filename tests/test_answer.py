@@ -142,6 +142,7 @@ def test_twenty_six_options(api, cli):
     assert record["options"][record["option"]] == "plan 25"
 
 
+@pytest.mark.slow
 def test_a_terminal_shows_the_answer_before_it_is_finished(api):
     release = threading.Event()
     api.script = Script(synthesis=Say(f"FOR: Postgres\nRECOMMENDATION: {ADVICE}\nRISKS:\n- Lag grows", wait=release))

@@ -88,6 +88,7 @@ def test_a_real_debate_on_the_smallest_embedded_model(cli):
     assert chat()["final_output"] and chat()["cost_usd"] == 0 and "its advice is weak" in report().split("\n")[2]
 
 
+@pytest.mark.slow
 def test_the_embedded_server_needs_its_key():
     source = Embedded(*resolve("local:tiny"))
     try:
@@ -97,6 +98,7 @@ def test_the_embedded_server_needs_its_key():
         source.server.communicate()
 
 
+@pytest.mark.slow
 def test_a_users_gguf_runs_and_its_server_dies_with_the_debate():
     process = spawn("Which?", *SETTLED, "--model", f"local:{gguf_for(*resolve('local:tiny'))}")
     assert "(chatroom): Which?" in process.stderr.readline()

@@ -35,6 +35,7 @@ def test_a_batch_reports_three_accuracies(api, cli, words, in_waves):
 
 
 @pytest.mark.parametrize("moment", ["while waiting", "before the id is known"])
+@pytest.mark.slow
 def test_a_restart_picks_up_the_batch_in_flight(api, cli, moment):
     api.hold_batches = True
     process = spawn("batch", str(put("q.csv", CSV)))

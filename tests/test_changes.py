@@ -151,7 +151,9 @@ def test_an_empty_change():
 def test_messages_are_masked_and_bounded():
     branch_off()
     git(".", "commit", "--allow-empty", "--message", f"Rotate {KEY}\n\n" + "Many words. " * 2000)
-    messages = read_change(None, None).messages
+    change = read_change(None, None)
+    messages = change.messages
+    assert change.context.masks == {"commit messages": 1}
     assert "Rotate [masked]" in messages and messages.endswith("left out]") and len(messages) < 8100
 
 
@@ -161,6 +163,20 @@ def test_a_diff_on_standard_input_gives_its_messages(monkeypatch):
     change = read_change("-", None)
     assert [file.name for file in change.context.files] == ["src/pay.py"] and "    Change" in change.messages
     assert not change.is_document and change.root == Path.cwd()
+
+
+def test_a_piped_diff_is_read_in_a_folder_named_like_a_secret(monkeypatch):
+    branch_off()
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(git(".", "show").encode())))
+    Path("secrets").mkdir()
+    monkeypatch.chdir("secrets")
+    assert list(files("-")) == ["src/pay.py"]
+
+
+def test_an_unignored_virtual_environment_is_no_part_of_the_change():
+    branch_off()
+    write(".", {"env/pyvenv.cfg": "home = /usr\n", "env/bin/activate": "export A=1\n", "environ.py": "x = 1\n"})
+    assert sorted(files()) == ["environ.py", "src/pay.py"]
 
 
 def test_a_document_and_the_folder_that_look_ups_may_read(tmp_path, monkeypatch):

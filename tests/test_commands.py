@@ -87,6 +87,7 @@ def test_files_that_we_did_not_write_are_moved_aside(api, cli):
     assert len(aside) == 2 and aside[0] == "mine" and aside[1].endswith("my notes") and "Three?" in report()
 
 
+@pytest.mark.slow
 def test_any_text_travels_whole_under_the_c_locale(api):
     question = "数据库 🙂 ≈ {{ 7*7 }} $(id) " + "why " * 50_000
     api.script = Script(r1_A=vote("A", 5, "很好 " * 30_000))
@@ -98,6 +99,7 @@ def test_any_text_travels_whole_under_the_c_locale(api):
     assert record["rounds"][0]["entries"][0]["response"].count("很好") == 30_000
 
 
+@pytest.mark.slow
 def test_the_four_scripts_from_a_linked_read_only_folder_with_spaces(api, tmp_path, monkeypatch):
     monkeypatch.setenv("CHATROOM_CACHE", str(cache_folder()))
     bundle = copy_bundle(tmp_path / "my skills" / "agent chatrooms")
@@ -207,6 +209,7 @@ def test_every_command_in_the_docs_parses_and_every_option_is_documented():
     assert not [option for option in options if option not in manual]
 
 
+@pytest.mark.slow
 def test_the_wheel_works_outside_the_checkout(api, tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=REPOSITORY, check=True

@@ -46,6 +46,7 @@ def test_the_last_round_is_not_written_to_the_cache_for_nobody(api, cli, notes):
     assert api.calls[-1].usage["cache_creation_input_tokens"] == 0 < api.calls[-1].usage["cache_read_input_tokens"]
 
 
+@pytest.mark.slow
 def test_a_slow_round_keeps_the_cache_alive(api, cli, notes, monkeypatch):
     monkeypatch.setattr(Claude, "cache_seconds", 2)
 

@@ -5,6 +5,8 @@ import json
 import os
 from pathlib import Path
 
+import pytest
+
 from conftest import OPPONENTS, REPOSITORY, SETTLED, chat, put, report, spawn
 from support.claude_code import copy_bundle
 from support.fake_api import Say
@@ -39,6 +41,7 @@ def test_a_new_mode_is_one_folder_and_no_python(api, cli):
     assert chat()["mode"] == "premortem" and report().startswith("**Consensus") and "- Nobody was on call." in report()
 
 
+@pytest.mark.slow
 def test_ruining_every_prompt_changes_no_finished_debate(api, cli, tmp_path):
     api.script = Script("A7 NEW7 A7", r1_A=["POSITION: Hm."])
     held = [cli("Which?", "--json").json, cli("argue", "Which?", *OPPONENTS, "--json").json]

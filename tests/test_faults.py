@@ -109,6 +109,7 @@ def test_a_second_ctrl_c_exits_at_once(api):
     release.set()
 
 
+@pytest.mark.slow
 def test_debates_that_start_together_stay_apart(api, cli):
     release = threading.Event()
     api.script = Script(synthesis=Say("RECOMMENDATION: Go.", wait=release))

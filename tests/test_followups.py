@@ -60,6 +60,7 @@ def test_a_host_answers_a_follow_up_itself(api, cli):
     assert Path("adr.md").read_text() == "# Use Postgres\n"
 
 
+@pytest.mark.slow
 def test_a_remark_to_a_running_debate_is_read_from_the_next_round_even_past_the_last(api, cli):
     release = threading.Event()
     api.script = Script("A9 A9 A9", r1_B=Say(vote("A", 9), wait=release))

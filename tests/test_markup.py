@@ -25,6 +25,7 @@ PIECES = [
     "<script>",
     "![i](http://a.b/i)",
     "\n```\n",
+    "\n~~~\n",
     "\n\n",
     "    ",
     "[x]: y",
@@ -35,6 +36,7 @@ PIECES = [
 
 @given(st.lists(st.sampled_from(PIECES)).map("".join), st.lists(st.sampled_from(PIECES)).map("".join))
 @example("```\nleft open", "")
+@example("<details>\n~~~\nleft open", "")
 def test_no_markdown_from_a_model_is_active_or_swallows_the_report(text, other):
     page = f"{markup.block(text)}\n\n## Ours\n\n- Said: {markup.line(text)} and {markup.line(other)}\n\n{markup.quoted(other)}\n\n## End"
     html = MarkdownIt("commonmark").enable("table").render(page)

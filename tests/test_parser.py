@@ -14,7 +14,7 @@ FORMS = modes.load("adversarial").forms | modes.load("chatroom").forms
 
 def parsed(text, options=OPTIONS, name="opening", **details):
     reply = Reply("r1.A", text, **details)
-    fields = tuple(field for field in FORMS[name].fields if not field.when)
+    fields = tuple(field for field in FORMS[name].fields if field.when not in ("ranked", "mapped", "reopened"))
     answer = Answer(reply, read(reply, Task("r1.A", "turn", 1, None, fields, options=options)))
     answer.option, answer.confidence = answer.choice("OPTION"), answer.reading.confidence
     return answer

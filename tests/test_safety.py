@@ -99,6 +99,7 @@ def test_a_reply_that_thinking_cut_off_gets_more_room(api, cli):
     assert [call.body["max_tokens"] for call in api.named("r1.B")] == [8000, 32000]
 
 
+@pytest.mark.slow
 def test_piped_input_is_never_dropped_in_silence_and_an_idle_pipe_hangs_nothing(api):
     piped = spawn("Safe to merge?", *SETTLED, stdin=subprocess.PIPE)
     assert "--context -" in piped.communicate("+ a change\n")[1] and piped.returncode == 2 and not api.calls
@@ -141,6 +142,7 @@ def test_a_debate_inside_an_event_loop_stops_when_interrupted(api):
     assert max(call.round for call in api.calls) == 1
 
 
+@pytest.mark.slow
 def test_verbose_logs_each_call_and_no_secret(api):
     api.script = Script(r1_B=[Say(fault=529, retry_after=0)])
     notes = put("a.md", "Private notes.")

@@ -93,7 +93,7 @@ words:
   unlisted: an unlisted option
   filed: filed by the moderator
   excluded: 'excluded: {reason}'
-  blind: Each chose it independently (confidence {confidence}).
+  blind: Each agent chose it independently (confidence {confidence}).
   later: Reached only after debate (confidence {confidence}).
   switch: '{agent} moved from “{before}” to “{after}”'
   persuaded: persuaded by {agent}

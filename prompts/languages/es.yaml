@@ -132,7 +132,7 @@ words:
   unlisted: una opción no listada
   filed: clasificado por el moderador
   excluded: 'excluido: {reason}'
-  blind: Cada uno lo eligió por separado (confianza {confidence}).
+  blind: Cada agente lo eligió por separado (confianza {confidence}).
   later: Se alcanzó solo tras debatir (confianza {confidence}).
   switch: '{agent} pasó de “{before}” a “{after}”'
   persuaded: convencido por {agent}

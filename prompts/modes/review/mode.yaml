@@ -48,5 +48,5 @@ forms:
       - *severity
       - *place
       - {label: FAILURE, kind: markdown, each: true, ask: "the cause, and a concrete case as it was before and is now; leave out if refuted"}
-      - {label: EVIDENCE, each: true, ask: "one path:line, which may be its place; if refuted, also why, in a few words"}
+      - {label: EVIDENCE, each: true, ask: "the path:line that settles it, and in a few words what it shows"}
       - {label: FIX, kind: markdown, each: true, ask: "the change to make, with the code if it is short; leave out if refuted"}

@@ -78,7 +78,7 @@ def _refuse_if_also_a_revision(target: str, root: Path | None) -> None:
 
 def _from_file(target: str, root: Path | None) -> Change:
     name = _name_of(target, root)
-    if is_secret(target) or is_secret(os.path.realpath(os.path.expanduser(target))):
+    if target != "-" and (is_secret(target) or is_secret(os.path.realpath(os.path.expanduser(target)))):
         raise BadInput(f"{name} looks like a secret file, so it is not sent. Review a copy without the secrets.")
     content = read_bytes(target)
     context = Context([])
@@ -124,9 +124,8 @@ def _from_git(target: str | None, folder: Path) -> Change:
     if patch:
         add_file(context, _PATCH_NAME, patch)
     _add_text_marked_as_binary(context, root, command)
-    return Change(
-        _LONG_HASH.sub(r"\1", printable(compared.title)), False, context, _messages(root, compared), root, revision
-    )
+    title = _LONG_HASH.sub(r"\1", printable(compared.title))
+    return Change(title, False, context, _messages(root, compared, context), root, revision)
 
 
 def _add_text_marked_as_binary(context: Context, root: Path, command: list[str]) -> None:
@@ -152,6 +151,8 @@ def _new_files(root: Path, context: Context) -> bytes:
     """The diffs that add the files which git neither tracks nor ignores."""
     tool_folders = [f"--exclude={name}/" for name in TOOL_FOLDERS]
     paths = git.fields(git.run(root, "ls-files", "-z", "--others", "--exclude-standard", *tool_folders))
+    environments = tuple(path.removesuffix("pyvenv.cfg") for path in paths if path.endswith("/pyvenv.cfg"))
+    paths = [path for path in paths if not path.startswith(environments)]
     if len(paths) > MOST_NEW_FILES:
         raise BadInput(
             f"{root} has {len(paths):,} untracked files, and the limit is {MOST_NEW_FILES:,}. "
@@ -185,14 +186,15 @@ def _refuse_if_huge(size: int) -> None:
         raise BadInput(f"The change is over the limit of {MOST_BYTES // 10**6} MB. Review a narrower range.")
 
 
-def _messages(root: Path, compared: Comparison) -> str:
-    """Newest first."""
+def _messages(root: Path, compared: Comparison, context: Context) -> str:
+    """Newest first. What is masked in them is counted in `context`."""
     if not compared.head:
         return ""
     commits = f"{compared.base}..{compared.head}" if compared.base else compared.head
     log = git.run(root, "log", f"--max-count={MOST_COMMITS}", "--encoding=UTF-8", "--format=%h %B", commits, "--")
     masked = Context([])
     add_document(masked, "commit messages", log.decode(errors="replace"))
+    context.masks.update(masked.masks)
     return _shortened("".join(file.text for file in masked.files))
 
 

@@ -71,7 +71,7 @@ def _checked(text: str, decorate: Decorate, place: Decorate, lead: str = "") -> 
     """The parser has the last word: text that is still active where it is to stand is shown as code."""
     text = printable(text).strip("\n")
     placed = place(_inert(text, decorate))
-    if _is_inert(lead + placed):
+    if _is_inert(lead + placed) and not _runs_on(lead + placed):
         return placed
     ticks = _ticks_around(text, 3)
     return place(f"{ticks}\n{text}\n{ticks}")
@@ -123,6 +123,11 @@ def _loses_code_like_marks(text: str) -> bool:
 def _flattened(text: str) -> list[Token]:
     tokens = _parser().parse(text)
     return tokens + [child for token in tokens for child in token.children or []]
+
+
+def _runs_on(text: str) -> bool:
+    """Whether a fence that it leaves open would swallow what follows."""
+    return _parser().parse(f"{text}\n\nNext")[-1].type == "fence"
 
 
 def _is_inert(text: str) -> bool:

@@ -62,9 +62,9 @@ def material_notices(debate: Debate) -> list[str]:
     lines = []
     if context.files:
         sent = sum(cost.tokens(file.text) for file in context.files)
-        lines.append(f"Sent whole: {len(context.files)} files, about {sent:,} tokens.")
+        lines.append(f"Sent whole: {_files(len(context.files))}, about {sent:,} tokens.")
     for folder in context.folders:
-        size = f"{folder.files:,} files, about {folder.tokens:,} tokens"
+        size = f"{_files(folder.files)}, about {folder.tokens:,} tokens"
         lines.append(f"Mapped, and open to look-ups: {folder.root} ({size}), in a map of {cost.tokens(folder.map):,}.")
     if context.folders:
         lookers = config.agents + 1 if config.review else config.agents
@@ -87,3 +87,7 @@ def _context_notices(context: Context) -> list[str]:
     if context.masks:
         lines.append(f"Secrets masked in the context: {sum(context.masks.values())}")
     return lines
+
+
+def _files(count: int) -> str:
+    return "1 file" if count == 1 else f"{count:,} files"

@@ -231,7 +231,7 @@ class Report:
     def belief(self, turn: Turn) -> str:
         """A seat with an assigned side argues its POSITION in role, so that is not what it believes."""
         if turn.seat.assigned:
-            return turn.answer.text("BELIEFS") or self.vote(turn)
+            return turn.answer.text("BELIEFS")
         return turn.answer.text("POSITION", "REFINED PROPOSAL", "PROPOSAL", "DISAGREEMENTS")
 
     def flaws_in(self, turn: Turn | None, text: str) -> list[Citation]:
@@ -307,7 +307,7 @@ class Report:
             rounds=len(self.state.played),
             reason=self.t(self.state.stop_reason or "unfinished"),
             date=self.config.created[:10],
-            models=", ".join(models),
+            models=", ".join(models) or "–",
             cost=dollars(self.state.debate.cost, self.t("unknown")),
         )
 

@@ -34,6 +34,7 @@ def test_passing_faults_are_retried_and_partial_text_never_counts(api, cli, monk
     assert chat()["outcome"] == "consensus" and "retrying" in result.err
 
 
+@pytest.mark.slow
 def test_a_slow_live_stream_is_not_a_stall(api, cli, monkeypatch):
     monkeypatch.setattr(base, "STALL_SECONDS", 1.5)
     api.script = Script("A9 A9 A9", r1_B=Say(vote("A", 9), pause=0.35))
@@ -71,6 +72,7 @@ def test_account_faults_stop_at_once_and_name_the_fix(api, cli, fault, hint):
     assert "haiku" in api.calls[-1].body["model"] and chat()["done"]
 
 
+@pytest.mark.slow
 def test_kill_then_resume(api, cli):
     process, release = held_in_round_two(api, "Which?", *SETTLED)
     assert "running" in cli("status").out and "already running" in cli("resume", status=2).err
@@ -84,6 +86,7 @@ def test_kill_then_resume(api, cli):
 
 @pytest.mark.parametrize("how", ["stop", "ctrl-c"])
 @pytest.mark.parametrize("words", [["Which?", *SETTLED], ["argue", "Which?", *OPPONENTS, "--research", "none"]])
+@pytest.mark.slow
 def test_stopping_keeps_replies_in_flight_and_makes_no_new_call(api, cli, how, words):
     process, release = held_in_round_two(api, *words)
     cli("stop") if how == "stop" else process.send_signal(signal.SIGINT)
@@ -99,6 +102,7 @@ def test_stopping_keeps_replies_in_flight_and_makes_no_new_call(api, cli, how, w
     assert [call.round for call in api.named("synthesis")] == [2, 3]
 
 
+@pytest.mark.slow
 def test_a_second_ctrl_c_exits_at_once(api):
     process, release = held_in_round_two(api, "Which?", *SETTLED)
     process.send_signal(signal.SIGINT)

@@ -109,6 +109,7 @@ def test_a_search_reads_other_encodings_documents_and_long_lines():
     assert "needle" in found.excerpts[0].lines[1] and size(found) < 400 and "Long lines are cut" in found.note
 
 
+@pytest.mark.slow
 def test_a_search_stops_at_its_time_limit_even_inside_one_file(monkeypatch):
     released = threading.Event()
     monkeypatch.setattr(searching, "SECONDS", 0.2)

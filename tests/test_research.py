@@ -122,6 +122,7 @@ def test_every_service_is_asked_once_and_only_what_was_retrieved_is_a_source(api
 
 
 @pytest.mark.parametrize("name", SHAPES)
+@pytest.mark.slow
 def test_empty_failed_and_slow_sources_are_noted_and_the_debate_goes_on(api, cli, outside, monkeypatch, name):
     api.script = Script(plan=embry_plans("dogpile: backlog"))
     for answer, note in [

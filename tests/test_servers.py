@@ -184,12 +184,14 @@ def test_adapting_is_bounded(api, complaint):
     assert not caught.value.retry and len(api.calls) <= compatible.MOST_ADAPTATIONS + 1
 
 
+@pytest.mark.slow
 def test_a_long_wait_for_the_first_token_is_not_a_stall(api, monkeypatch):
     monkeypatch.setattr(base, "STALL_SECONDS", 1)
     api.habits.reading_seconds = 1.5
     assert ask(MODEL)[0].text == TEXT and base.FIRST_TOKEN_SECONDS > 180
 
 
+@pytest.mark.slow
 def test_a_queue_behind_a_working_server_is_not_a_stall(api, monkeypatch):
     monkeypatch.setattr(base, "FIRST_TOKEN_SECONDS", 1.5)
     api.habits.turnstile, api.script = threading.Lock(), lambda call: Say(TEXT, pause=0.06)

@@ -171,7 +171,7 @@ words:
   evidence: Evidence
   fix: Fix
   checker: The checker
-  found_by: found by {count} of {seats}
+  found_by: found by {count} of {seats} reviewers
   by_checker: found by the checker
   by_code: found by the program
   lacks_seat: A reviewer gave no usable reply.

@@ -5,7 +5,9 @@ import subprocess
 import sys
 
 from bench.harness import LAUNCHER, QUESTION, bill, finish, notes, start
+from chatroom.engine.catalog import data
 from support.fake_api import FakeApi, Say
+from support.meter import PRICES
 from support.scripted import Script
 
 SHAPES = {
@@ -19,11 +21,23 @@ SHAPES = {
 HURRIED = "import chatroom.backends.claude as c, chatroom.commands.cli as cli; c.Claude.cache_seconds /= 50; cli.main()"
 
 
+def assumed_thinking(api):
+    """What the estimate allows for thinking, which the fake never does."""
+    tokens = data("models")["thinking_tokens"]
+    usd = 0
+    for call in api.calls:
+        effort = call.body.get("output_config", {}).get("effort", "medium")
+        output_price = next(prices[1] for family, prices in PRICES.items() if family in call.body["model"])
+        usd += tokens[effort] * output_price / 1e6
+    return usd
+
+
 def row(name, api, estimate=None):
     each = bill(api)
     line = f"{name:<34}{each.usd:7.3f}{each.seconds:9.0f}{each.calls:7}{each.cache_hits:12.0%}{each.paid_twice:12}"
     if estimate:
-        return f"{line}{estimate / each.usd:14.2f}", not each.paid_twice and abs(estimate / each.usd - 1) <= 0.25
+        ratio = estimate / (each.usd + assumed_thinking(api))
+        return f"{line}{ratio:14.2f}", not each.paid_twice and abs(ratio - 1) <= 0.25
     return line, not each.paid_twice
 
 

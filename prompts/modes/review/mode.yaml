@@ -41,7 +41,7 @@ forms:
   checked:
     tokens: 1500
     fields:
-      - {label: SUMMARY, local_items: 0, ask: "two sentences for the author: what is sound, and what to deal with first"}
+      - {label: SUMMARY, local_items: 0, ask: "two sentences for the author: what is sound, and what to fix before it goes ahead"}
       - *finding
       - {label: MERGES, kind: raised, each: true, ask: "the ids that this one covers, as A1, C2; or none"}
       - {label: STATUS, choices: [confirmed, unconfirmed, refuted], each: true, ask: "confirmed, unconfirmed or refuted"}

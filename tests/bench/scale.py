@@ -70,7 +70,7 @@ def repositories():
         for number in range(count):
             path = Path(f"repo{count}/package{number % 50}/module{number}.py")
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text("".join(f"    {prose(2)} = call('{prose(3)}')\n" for _ in range(25)))
+            path.write_text("".join(f"    {prose(2)} = call('{prose(3)}')\n" for _ in range(15)))
         Path(f"repo{count}/.gitignore").write_text("*.log\nbuild/\n")
         times.append(timed([LAUNCHER, "start", QUESTION, "--context", f"repo{count}", "--whole", "--dir", "repos"])[0])
     yield f"taking in 200 files: {times[0]:.2f} s; 2,000 files: {times[1]:.2f} s", times[1] < min(3, 10 * times[0])

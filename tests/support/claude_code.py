@@ -37,14 +37,19 @@ def why_unavailable():
 
 
 def binary():
+    return npm_binary("@anthropic-ai/claude-code", VERSION, "claude")
+
+
+def npm_binary(package, version, path):
+    """The program at `path` in the package's Linux build, installed on first use. None if it cannot be."""
     from filelock import FileLock
 
-    prefix = cache_folder() / f"claude-code-{VERSION}"
-    pattern = "node_modules/@anthropic-ai/claude-code-linux-*/claude"
+    prefix = cache_folder() / f"{package.partition('/')[2]}-{version}"
+    pattern = f"node_modules/{package}-linux-*/{path}"
     with FileLock(f"{prefix}.lock"):
         if not any(prefix.glob(pattern)):
-            package = f"@anthropic-ai/claude-code@{VERSION}"
-            subprocess.run(["npm", "install", "--ignore-scripts", "--prefix", prefix, package], capture_output=True)
+            install = ["npm", "install", "--ignore-scripts", "--prefix", prefix, f"{package}@{version}"]
+            subprocess.run(install, capture_output=True)
     return min(prefix.glob(pattern), default=None)
 
 

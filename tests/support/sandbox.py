@@ -21,8 +21,6 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from filelock import FileLock
-
 from support import claude_code, configuration
 from support.fake_api import FakeApi
 from support.scripted import Script
@@ -33,13 +31,7 @@ _TOOLS = ("git", "sh", "bash", "env", "cat", "sleep")
 
 
 def codex_binary():
-    prefix = claude_code.cache_folder() / f"codex-{CODEX_VERSION}"
-    pattern = "node_modules/@openai/codex-linux-*/vendor/*/bin/codex"
-    with FileLock(f"{prefix}.lock"):
-        if not any(prefix.glob(pattern)):
-            package = f"@openai/codex@{CODEX_VERSION}"
-            subprocess.run(["npm", "install", "--ignore-scripts", "--prefix", prefix, package], capture_output=True)
-    return min(prefix.glob(pattern), default=None)
+    return claude_code.npm_binary("@openai/codex", CODEX_VERSION, "vendor/*/bin/codex")
 
 
 def why_unavailable():

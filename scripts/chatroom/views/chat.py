@@ -6,7 +6,7 @@ from chatroom.engine import rules, scoring
 from chatroom.engine.citations import Evidence
 from chatroom.engine.ranking import Ranked, ranking
 from chatroom.engine.records import Finding, Seat
-from chatroom.engine.state import Round, State, Turn, lettered
+from chatroom.engine.state import State, Turn, lettered
 from chatroom.engine.stored import Stored
 from chatroom.views.review import worded_findings
 
@@ -152,10 +152,6 @@ def chat(state: State) -> Chat:
 
 def _agent(state: State, seat: Seat) -> Agent:
     return Agent(seat.name, seat.role, seat.framing, ", ".join(state.models_heard_from(seat)), seat.part)
-
-
-def _round(played: Round) -> ChatRound:
-    return ChatRound(played.number, [_entry(turn) for turn in played.turns], played.complete)
 
 
 def _entry(turn: Turn) -> Entry:

@@ -68,12 +68,17 @@ def api(monkeypatch):
         yield server
 
 
+def skip_for(reason):
+    """CI has to run everything, so there a reason to skip is a failure."""
+    if reason:
+        assert not os.environ.get("CI"), reason
+        pytest.skip(reason)
+
+
 @pytest.fixture
 def box(tmp_path):
     """A sandbox with the real Claude Code and Codex."""
-    if reason := why_unavailable():
-        assert not os.environ.get("CI"), reason
-        pytest.skip(reason)
+    skip_for(why_unavailable())
     with Sandbox(tmp_path) as sandbox:
         yield sandbox
 

@@ -15,7 +15,8 @@ from chatroom.commands.arguments import COMMANDS, parser_for
 from chatroom.commands.cli import parse
 from chatroom.engine import catalog
 from conftest import OPPONENTS, REPOSITORY, SETTLED, chat, folder, put, report, spawn
-from support.claude_code import cache_folder, copy_bundle
+from support.claude_code import copy_bundle
+from support.npm import cache_folder
 from support.schemas import FILES, generated
 from support.scripted import Script, vote
 

@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -7,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from bench.harness import modules
-from conftest import OPPONENTS, REPOSITORY, SETTLED, chat, folder, put, report
-from support import claude_code, sandbox
+from conftest import OPPONENTS, REPOSITORY, SETTLED, chat, folder, put, report, skip_for
+from support import claude_code, npm, sandbox
 from support.fake_api import Call
 from support.scripted import Script, vote
 
@@ -85,7 +84,7 @@ def test_a_host_answers_web_look_ups_itself(cli):
     "event", ['{"tool_input":{"subagent_type":"Explore"}}', '{"agent_type":"agent-chatrooms:debater" broken']
 )
 def test_a_hook_says_nothing_outside_a_debate_and_never_blocks(event, monkeypatch):
-    monkeypatch.setenv("CHATROOM_CACHE", str(claude_code.cache_folder()))
+    monkeypatch.setenv("CHATROOM_CACHE", str(npm.cache_folder()))
     done = subprocess.run(["sh", REPOSITORY / "hooks/relay.sh"], input=event, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "") and not Path("active").exists()
 
@@ -95,15 +94,10 @@ def test_the_skill_is_valid(tmp_path):
     assert subprocess.run([Path(sys.executable).with_name("agentskills"), "validate", bundle]).returncode == 0
 
 
-def needs(reason):
-    if reason:
-        (pytest.fail if "CI" in os.environ else pytest.skip)(reason)
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("install, rate_limited", [("plugin", "r2.B"), ("folder", "")])
 def test_a_whole_debate_in_claude_code(tmp_path, monkeypatch, install, rate_limited):
-    needs(claude_code.why_unavailable())
+    skip_for(claude_code.why_unavailable())
     options = " ".join(SETTLED) if rate_limited else "--context notes.md"
     run = claude_code.isolated(
         tmp_path / "run",
@@ -124,7 +118,7 @@ def test_a_whole_debate_in_claude_code(tmp_path, monkeypatch, install, rate_limi
 
 @pytest.mark.slow
 def test_claude_and_codex_debate_in_claude_code(tmp_path, monkeypatch):
-    needs(sandbox.why_unavailable())
+    skip_for(sandbox.why_unavailable())
     run = claude_code.isolated(
         tmp_path / "run",
         options=" ".join(SETTLED) + " --agents 2 --model sonnet,codex",
@@ -140,7 +134,7 @@ def test_claude_and_codex_debate_in_claude_code(tmp_path, monkeypatch):
     "options, spawns", [(" ".join(SETTLED) + " --context .", 3), ("--mode review --repo . plan.md", 4)]
 )
 def test_the_host_is_not_called_between_waves_of_look_ups(tmp_path, monkeypatch, options, spawns):
-    needs(claude_code.why_unavailable())
+    skip_for(claude_code.why_unavailable())
     put(modules(tmp_path / "run/project", 130) / "plan.md", "1. Drop the table.")
     run = claude_code.isolated(tmp_path / "run", options=options)
     monkeypatch.chdir(tmp_path / "run/project")

@@ -16,16 +16,13 @@ import time
 from pathlib import Path
 from types import SimpleNamespace
 
+from support import npm
 from support.fake_api import Call, FakeApi, Say
 from support.scripted import Script
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 VERSION = "2.1.358"
 UNSHARE = ["unshare", "-n"] if os.geteuid() == 0 else ["unshare", "-rn"]
-
-
-def cache_folder():
-    return Path(os.environ.get("CHATROOM_CACHE") or Path(sys.prefix).parent)
 
 
 def why_unavailable():
@@ -37,20 +34,7 @@ def why_unavailable():
 
 
 def binary():
-    return npm_binary("@anthropic-ai/claude-code", VERSION, "claude")
-
-
-def npm_binary(package, version, path):
-    """The program at `path` in the package's Linux build, installed on first use. None if it cannot be."""
-    from filelock import FileLock
-
-    prefix = cache_folder() / f"{package.partition('/')[2]}-{version}"
-    pattern = f"node_modules/{package}-linux-*/{path}"
-    with FileLock(f"{prefix}.lock"):
-        if not any(prefix.glob(pattern)):
-            install = ["npm", "install", "--ignore-scripts", "--prefix", prefix, f"{package}@{version}"]
-            subprocess.run(install, capture_output=True)
-    return min(prefix.glob(pattern), default=None)
+    return npm.binary("@anthropic-ai/claude-code", VERSION, "claude")
 
 
 def copy_bundle(target):
@@ -187,7 +171,7 @@ def main(
             "TERM": "xterm-256color",
             "LANG": "C.UTF-8",
             "CLAUDE_CONFIG_DIR": str(home / ".claude"),
-            "CHATROOM_CACHE": str(cache_folder()),
+            "CHATROOM_CACHE": str(npm.cache_folder()),
             "ANTHROPIC_API_KEY": "dummy-key-for-the-fake-server",
             "ANTHROPIC_BASE_URL": api.url,
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",

@@ -21,7 +21,7 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from support import claude_code, configuration
+from support import claude_code, configuration, npm
 from support.fake_api import FakeApi
 from support.scripted import Script
 
@@ -31,7 +31,7 @@ _TOOLS = ("git", "sh", "bash", "env", "cat", "sleep")
 
 
 def codex_binary():
-    return claude_code.npm_binary("@openai/codex", CODEX_VERSION, "vendor/*/bin/codex")
+    return npm.binary("@openai/codex", CODEX_VERSION, "vendor/*/bin/codex")
 
 
 def why_unavailable():

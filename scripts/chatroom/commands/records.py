@@ -21,14 +21,16 @@ def _condition(folder: Folder, state: State) -> str:
     return "waiting for the host" if state.config.hosted and state.due else "paused"
 
 
+def _in_words(outcome: str | None) -> str:
+    return (outcome or "").replace("_", " ")
+
+
 def status(args: Namespace) -> None:
     folder = Store(args.dir).find(args.id)
     state = service.read(folder)
     condition, outcome = _condition(folder, state), summary(state).outcome
-    lines = [
-        f"{folder.id}: {one_line(state.config.question, 150)}",
-        f"{condition}: " + ", ".join(filter(None, (progress.standing(state), progress.spend(state), outcome))),
-    ]
+    facts = filter(None, (progress.standing(state), progress.spend(state), _in_words(outcome)))
+    lines = [f"{folder.id}: {one_line(state.config.question, 150)}", f"{condition}: {', '.join(facts)}"]
     for turn in progress.latest_turns(state).values():
         lines.append(one_line(f"{turn.id} {turn.seat.title}: {progress.vote(state, turn)}"))
     if state.done:
@@ -70,7 +72,8 @@ def list_debates(args: Namespace) -> None:
 def _decision(debate: Summary) -> str:
     if not debate.done:
         return "unfinished"
-    text = f"{one_line(debate.decision, 70)} ({debate.outcome})" if debate.decision else str(debate.outcome)
+    outcome = _in_words(debate.outcome)
+    text = f"{one_line(debate.decision, 70)} ({outcome})" if debate.decision else outcome
     if debate.parent:
         text += f"; reopened {debate.parent}" + (f": {debate.verdict}" if debate.verdict else "")
     if debate.superseded_by:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 from chatroom.engine import scoring
 from chatroom.engine.state import Round, State, Task, Turn, lettered
 from chatroom.views.text import dollars, one_line
+from chatroom.views.wording import words
 
 if TYPE_CHECKING:
     from rich.live import Live
@@ -21,7 +22,7 @@ def standing(state: State) -> str:
         doing = "finished"
     elif state.due:
         doing = "summing up"
-    return f"{doing} after round {len(state.played)} ({state.stop_reason})"
+    return f"{doing} after round {len(state.played)} ({words('en', state.stop_reason)})"
 
 
 def spend(state: State) -> str:

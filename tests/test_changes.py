@@ -133,7 +133,7 @@ def test_a_default_branch_that_nothing_names_is_asked_for():
         read_change(None, None)
 
 
-@pytest.mark.parametrize("target", [None, "HEAD", "HEAD~3..HEAD", "origin/main...HEAD"])
+@pytest.mark.parametrize("target", [None, "HEAD", "HEAD~3..HEAD", "origin/main...HEAD", "origin/main..HEAD"])
 @pytest.mark.parametrize("branches", ["--single-branch", "--no-single-branch"])
 def test_a_shallow_clone_says_what_is_missing(tmp_path, target, branches):
     branch_off()
@@ -173,6 +173,30 @@ def test_a_piped_diff_is_read_in_a_folder_named_like_a_secret(monkeypatch):
     assert list(files("-")) == ["src/pay.py"]
 
 
+@pytest.mark.parametrize("target", [None, "HEAD"])
+@pytest.mark.parametrize("folder, name", [("secrets", "db.txt"), (".kube", "config")])
+def test_the_repositorys_own_name_can_make_a_file_secret(monkeypatch, target, folder, name):
+    commit(folder, {"README.md": "Hello\n"})
+    git(folder, "checkout", "-b", "feature")
+    commit(folder, {name: "marmalade\n"})
+    monkeypatch.chdir(folder)
+    for repo in (None, "none"):
+        change = read_change(target, repo)
+        assert "marmalade" not in repr(change) and change.context.skipped[name].startswith("secret")
+
+
+def test_a_file_that_git_encrypts_is_withheld():
+    branch_off()
+    commit(".", {".gitattributes": "live/* filter=crypt\n", "live/old.txt": "U2FsdGVk\n"})
+    git(".", "config", "filter.crypt.clean", "false")
+    write(".", {"live/old.txt": "marmalade\n", "live/new.txt": "marmalade\n"})
+    change = read_change(None, None)
+    assert "marmalade" not in repr(change) and "src/pay.py" in files()
+    assert change.context.skipped == dict.fromkeys(
+        ["live/old.txt", "live/new.txt"], "secret, encrypted in git and withheld"
+    )
+
+
 def test_an_unignored_virtual_environment_is_no_part_of_the_change():
     branch_off()
     write(".", {"env/pyvenv.cfg": "home = /usr\n", "env/bin/activate": "export A=1\n", "environ.py": "x = 1\n"})
@@ -184,6 +208,7 @@ def test_a_document_and_the_folder_that_look_ups_may_read(tmp_path, monkeypatch)
     assert read_change("docs/plan.md", None).root is None
     assert read_change("docs/plan.md", "docs").root == Path("docs").resolve()
     branch_off()
+    assert read_change("docs/plan.md", "docs").root == Path("docs").resolve()
     monkeypatch.chdir("docs")
     change = read_change("plan.md", None)
     assert (change.title, change.is_document, change.root) == ("docs/plan.md", True, tmp_path / "project")

@@ -32,6 +32,15 @@ def test_nothing_that_a_repository_configures_is_run(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.parametrize("name", ["git-crypt", "git-crypt-live", "crypt", "sops"])
+def test_files_that_git_encrypts_are_secret(name):
+    commit("inner", {"conf/live.txt": "marmalade\n", "conf/a.py": "", ".gitattributes": f"live.txt filter={name}\n"})
+    git("inner", "config", f"filter.{name}.clean", "false")
+    for folder, path in [(".", "inner/conf/live.txt"), ("inner", "conf/live.txt"), ("inner/conf", "live.txt")]:
+        found = list_folder(folder)
+        assert found.skipped[path] == "secret" and path.replace("live.txt", "a.py") in found.files
+
+
 def test_the_variables_of_a_git_hook_do_not_mislead(monkeypatch, tmp_path):
     commit(tmp_path / "other", {"a.log": "x"})
     commit(".", {".gitignore": "*.log"})

@@ -13,6 +13,7 @@ from chatroom.intake.files import add_document, add_file, is_diff
 from chatroom.intake.revisions import Comparison
 from chatroom.masking import is_secret
 from chatroom.repository import git
+from chatroom.repository.encrypted import encrypted_in_git
 from chatroom.repository.kinds import TOOL_FOLDERS, is_binary, is_generated
 from chatroom.repository.listing import printable
 
@@ -46,13 +47,11 @@ def read_change(target: str | None, repo: str | None) -> Change:
     else:
         top = git.top_level(folder)
         _refuse_if_also_a_revision(target, top)
-        change = _from_file(target, top)
+        change = _from_file(target, folder if repo else top)
+    if not change.is_document:
+        _withhold_files(change)
     if repo == "none":
         change.root = None
-    elif repo and not change.root:
-        change.root = folder
-    if not change.is_document:
-        _skip_generated(change.context)
     return change
 
 
@@ -204,9 +203,27 @@ def _shortened(messages: str) -> str:
     return messages[:MOST_MESSAGE_CHARACTERS] + "\n[the rest is left out]"
 
 
-def _skip_generated(context: Context) -> None:
+def _withhold_files(change: Change) -> None:
+    """Takes out those that a look-up could not read either."""
+    context, root = change.context, change.root
+    encrypted = _encrypted_files(change)
     for file in list(context.files):
-        if is_generated(file.name):
-            context.files.remove(file)
-            context.masks.pop(file.name, None)
+        if file.name in encrypted:
+            context.skipped[file.name] = "secret, encrypted in git and withheld"
+        elif root and is_secret(f"{root}/{file.name}"):  # as with `config` in a repository at ~/.kube
+            context.skipped[file.name] = "secret, touched by the diff and withheld"
+        elif is_generated(file.name):
             context.skipped[file.name] = "generated, touched by the diff"
+        else:
+            continue
+        context.files.remove(file)
+        context.masks.pop(file.name, None)
+
+
+def _encrypted_files(change: Change) -> set[str]:
+    if not change.root or change.revision:  # a commit holds only their ciphertext
+        return set()
+    paths = [Path(file.name) for file in change.context.files]
+    # A saved diff may name any path, and git refuses one outside the repository.
+    inside = [path.as_posix() for path in paths if not path.is_absolute() and ".." not in path.parts]
+    return encrypted_in_git(change.root, inside)

@@ -27,7 +27,7 @@ def named(root: Path, target: str) -> Comparison:
     base, head = _required(root, start or "HEAD"), _required(root, end or "HEAD")
     if fork := _merge_base(root, head, [base]):
         return Comparison(target, fork, head)
-    if dots == "..":
+    if dots == ".." and not _is_shallow(root):
         return Comparison(target, base, head)
     raise _no_merge_base(root, start or "HEAD", end or "HEAD")
 
@@ -115,10 +115,10 @@ def _merge_base(root: Path, head: str, others: list[str]) -> str:
 
 
 def _no_merge_base(root: Path, start: str, end: str) -> BadInput:
-    direct = f"To compare them as they stand, review {start}..{end}."
     if _is_shallow(root):
+        direct = f"To compare them as they stand, pipe `git diff {start} {end}` to `review -`."
         return BadInput(f"This clone is shallow, and lacks the commit where {end} left {start}. {_DEEPEN} {direct}")
-    return BadInput(f"{start} and {end} share no history. {direct}")
+    return BadInput(f"{start} and {end} share no history. To compare them as they stand, review {start}..{end}.")
 
 
 def _is_shallow(root: Path) -> bool:

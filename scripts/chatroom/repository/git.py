@@ -43,7 +43,8 @@ def run(
     """What a git command prints. `ok` holds the exit statuses that are no failure."""
     settings = dict(_SETTINGS)
     if command not in _NEVER_FILTERED and not git_dir:
-        settings |= _filters_turned_off(folder)
+        # Git passes a working file through its filter to compare it, and has no one switch against that.
+        settings |= dict.fromkeys(filter_settings(folder), "")
     if command in _DIFF_COMMANDS:
         arguments = (*_DIFF_OPTIONS, *arguments)
     environment = _environment(settings)
@@ -93,10 +94,9 @@ def commit_id(folder: Path | str, revision: str) -> str:
     return found
 
 
-def _filters_turned_off(folder: Path | str) -> dict[str, str]:
-    """Git passes a working file through its filter to compare it, and has no one switch against that."""
-    names = run(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1))
-    return dict.fromkeys(fields(names), "")
+def filter_settings(folder: Path | str) -> list[str]:
+    """The keys that configure a filter, such as `filter.lfs.clean`."""
+    return fields(run(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1)))
 
 
 def _environment(settings: dict[str, str]) -> dict[str, str]:

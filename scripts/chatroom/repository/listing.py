@@ -13,6 +13,7 @@ from pathspec import GitIgnoreSpec
 from chatroom.errors import BadInput
 from chatroom.masking import is_secret
 from chatroom.repository import git
+from chatroom.repository.encrypted import encrypted_in_git
 from chatroom.repository.kinds import TOOL_FOLDERS, is_binary, is_generated
 from chatroom.repository.tracked import trackable
 
@@ -68,6 +69,7 @@ class _Lister:
         self.excluded = glob_matcher(exclude)
         self.leave_out = [os.path.realpath(path) for path in leave_out]
         self.listing = Listing(root, list(exclude), self.leave_out)
+        self.encrypted: set[str] = set()
         self.seen = 0
 
     def add_commit(self, revision: str) -> None:
@@ -93,6 +95,7 @@ class _Lister:
         """The root, or the repository nested at `prefix`."""
         paths = trackable(Path(self.base + prefix), depth)
         self._count(len(paths))
+        self.encrypted.update(prefix + path for path in encrypted_in_git(Path(self.base + prefix), paths))
         entered: set[str] = set()
 
         @cache
@@ -189,7 +192,7 @@ class _Lister:
 
     def _is_secret(self, path: str) -> bool:
         # The root's own path counts too, as with `~/.aws`.
-        return "/.git/" in self.base or is_secret(self.base + path)
+        return "/.git/" in self.base or is_secret(self.base + path) or path in self.encrypted
 
     def _skip(self, path: str, reason: str) -> None:
         if not is_left_out(self.base + path, self.leave_out):

@@ -56,7 +56,7 @@ def test_outcomes_and_stop_reasons(api, cli, votes, outcome, reason, played):
 def test_min_rounds_outlasts_an_early_consensus(api, cli):
     api.script = Script("A9 A9 A9")
     assert len(cli("Which?", *SETTLED, "--min-rounds", 2, "--json").json["rounds"]) == 2
-    assert "chose it independently" in report()
+    assert "before seeing the others" in report()
 
 
 def test_round_one_is_blind_and_later_rounds_read_everything(api, cli):
@@ -139,13 +139,14 @@ def test_a_vague_question_records_the_assumption(api, cli):
     assert chat()["options"] == {"A": "Yes", "B": "No"}
 
 
-def test_a_switch_needs_a_real_earlier_turn_to_count_as_explained(api, cli):
-    switch = {"r2_B": vote("A", 9, "PERSUADED BY: r1.A"), "r2_C": vote("A", 9, "PERSUADED BY: r2.A or r1.C")}
+@pytest.mark.parametrize("cause", ["r1.A", "[r1.A]'s sums", "the sums in [r1.A] hold"])
+def test_a_switch_needs_a_real_earlier_turn_to_count_as_explained(api, cli, cause):
+    switch = {"r2_B": vote("A", 9, f"PERSUADED BY: {cause}"), "r2_C": vote("A", 9, "PERSUADED BY: r2.A or r1.C")}
     api.script = Script("A9 B9 B9", **switch, synthesis="RECOMMENDATION: In round 1 the majority chose Kafka. Go.")
     assert "majority chose Kafka" in cli("Which?", *SETTLED).out
     moved = [line for line in section("What the Debate Changed").splitlines() if "moved" in line]
     assert moved[0].count("[r1.A]") == 1
-    assert "persuaded by Architect [r1.A]" in moved[0] and "unexplained" in moved[1] and "only after debate" in report()
+    assert "persuaded by Architect" in moved[0] and "unexplained" in moved[1] and "only after debate" in report()
 
 
 @pytest.mark.parametrize("failure", [[Say(fault=400)], ["", "I cannot."]])

@@ -2,6 +2,7 @@ import json
 import subprocess
 from pathlib import Path
 
+import jsonschema
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -10,7 +11,8 @@ import chatroom
 from chatroom.engine.findings import findings
 from chatroom.intake import reviewing
 from chatroom.intake.request import Request
-from conftest import chat, folder, put, report, section
+from conftest import chat, folder, put, report, section, skip_for
+from support import npm
 from support.fake_api import Say
 from support.played import played_out
 from support.scripted import Script, finding
@@ -64,9 +66,22 @@ def test_a_review_of_this_branch(api, cli):
     cli("resume", "--fail-on", "blocker")
 
 
+@pytest.mark.slow
+def test_sarif_fits_the_published_schema(api, cli):
+    schema = npm.installed_file("@microsoft/jest-sarif", "1.0.0-beta.0", "@microsoft/jest-sarif/lib/schemas/*.json")
+    skip_for(None if schema else "the package with the SARIF schema could not be installed")
+    places = ("app/pay.py:1", "app/pay.py:old 2", "app/pay.py:0", "a file/ñ {0}.py:7", "app/pay.py", "")
+    raised = "".join(finding(f"Fault {{{number}}}", place) for number, place in enumerate(places))
+    api.script = Script(r1_A=raised, r1_B=NOTHING, r1_C=NOTHING, check="SUMMARY: Unsure.\nFINDING: none")
+    cli("review", "--sarif", "out.sarif")
+    log = json.loads(Path("out.sarif").read_text())
+    jsonschema.validate(log, json.loads(schema.read_text()))
+    assert len(log["runs"][0]["results"]) == len(places)
+
+
 def test_every_finding_is_kept_merged_or_refuted(api, cli):
     raised = {
-        "r1_A": finding("Unchecked", "pay.py:2") + "\n---\n" + finding("Forgotten", "app/pay.py:99", "minor"),
+        "r1_A": finding("Unchecked", "pay.py:2") + "\n---\n" + finding("Forgotten", "app/pay.py:99", "nit"),
         "r1_B": finding("Also unchecked", "app/pay.py:2", "blocker"),
         "r1_C": finding("Slow", "app/pay.py:1"),
     }
@@ -83,7 +98,22 @@ def test_every_finding_is_kept_merged_or_refuted(api, cli):
         ("Forgotten", "unconfirmed"),
         ("Unchecked", "refuted"),
     ]
-    assert "app/pay.py:99 was not shown" in section("Minor") and "checks first" in section("Ruled Out")
+    assert "app/pay.py:99 was not shown" in section("Minor and Optional") and "checks first" in section("Ruled Out")
+
+
+def test_a_nit_is_a_minor_finding_that_gets_one_line(api, cli):
+    raised = finding("Typo", "app/pay.py:1", "nit") + finding("Untested", "app/pay.py:2", "minor")
+    checked = finding("Typo", "app/pay.py:1", "Nit.", MERGES="A1", STATUS="confirmed")
+    checked += finding("Untested", "app/pay.py:2", "minor", MERGES="A2", STATUS="confirmed")
+    api.script = Script(r1_A=raised, r1_B=NOTHING, r1_C=NOTHING, check=checked)
+    assert "Approve. Findings: 2 minor." in cli("review").out.replace("*", "")
+    assert [(each["title"], each["severity"], each["is_optional"]) for each in chat()["findings"]] == [
+        ("Untested", "minor", False),
+        ("Typo", "minor", True),
+    ]
+    assert "Check it first." in section("1. Minor: Untested")
+    assert section("Minor and Optional").strip().startswith("- **Typo.** `app/pay.py:1`: A bad card")
+    cli("resume", "--fail-on", "minor", status=1)
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=25)

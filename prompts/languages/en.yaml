@@ -65,9 +65,9 @@ words:
   agent: Agent
   lens: Lens
   round: Round {number}
-  consensus: Consensus, {seats} of {seats} for {option}
-  agreement: Agreement, {seats} of {seats} for {option}
-  majority: Majority, {votes} of {seats} for {option}
+  consensus: 'Consensus: {seats} of {seats} AI agents chose {option}'
+  agreement: 'Agreement: {seats} of {seats} AI agents chose {option}'
+  majority: 'Majority: {votes} of {seats} AI agents chose {option}'
   deadlock: 'Deadlock: no option has more than half of the {seats} agents'
   examined: 'Examined: {gaps} of {questions} questions found a gap or a fault'
   effective: Only {usable} of {seats} agents gave a usable last turn.
@@ -93,7 +93,7 @@ words:
   unlisted: an unlisted option
   filed: filed by the moderator
   excluded: 'excluded: {reason}'
-  blind: Each agent chose it independently (confidence {confidence}).
+  blind: Each answered before seeing the others (confidence {confidence}).
   later: Reached only after debate (confidence {confidence}).
   switch: '{agent} moved from “{before}” to “{after}”'
   persuaded: persuaded by {agent}
@@ -165,10 +165,10 @@ words:
   still_open: still open
   new: new
   fixed: fixed
-  minor_title: Minor
+  optional_title: Minor and Optional
   fixed_title: Fixed
   ruled_out: Ruled Out
-  evidence: Evidence
+  evidence: see {text}
   fix: Fix
   checker: The checker
   found_by: found by {count} of {seats} reviewers

@@ -104,9 +104,9 @@ words:
   agent: Agente
   lens: Enfoque
   round: Ronda {number}
-  consensus: Consenso, {seats} de {seats} a favor de {option}
-  agreement: Acuerdo, {seats} de {seats} a favor de {option}
-  majority: Mayoría, {votes} de {seats} a favor de {option}
+  consensus: 'Consenso: {seats} de {seats} agentes de IA eligieron {option}'
+  agreement: 'Acuerdo: {seats} de {seats} agentes de IA eligieron {option}'
+  majority: 'Mayoría: {votes} de {seats} agentes de IA eligieron {option}'
   deadlock: 'Sin mayoría: ninguna opción reúne a más de la mitad de los {seats} agentes'
   examined: 'Examinado: {gaps} de {questions} preguntas hallaron una laguna o un fallo'
   effective: Solo {usable} de {seats} agentes dieron un último turno utilizable.
@@ -132,7 +132,7 @@ words:
   unlisted: una opción no listada
   filed: clasificado por el moderador
   excluded: 'excluido: {reason}'
-  blind: Cada agente lo eligió por separado (confianza {confidence}).
+  blind: Cada uno respondió antes de ver a los demás (confianza {confidence}).
   later: Se alcanzó solo tras debatir (confianza {confidence}).
   switch: '{agent} pasó de “{before}” a “{after}”'
   persuaded: convencido por {agent}
@@ -204,10 +204,10 @@ words:
   still_open: sigue abierto
   new: nuevo
   fixed: corregido
-  minor_title: Menores
+  optional_title: Menores y opcionales
   fixed_title: Corregidos
   ruled_out: Descartados
-  evidence: Prueba
+  evidence: véase {text}
   fix: Corrección
   checker: El verificador
   found_by: hallado por {count} de {seats}

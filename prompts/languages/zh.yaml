@@ -86,9 +86,9 @@ words:
   agent: 智能体
   lens: 视角
   round: 第 {number} 轮
-  consensus: 共识：{seats} 票中 {seats} 票支持{option}
-  agreement: 意见一致：{seats} 票中 {seats} 票支持{option}
-  majority: 多数：{seats} 票中 {votes} 票支持{option}
+  consensus: 共识：{seats} 个智能体中有 {seats} 个选择{option}
+  agreement: 意见一致：{seats} 个智能体中有 {seats} 个选择{option}
+  majority: 多数：{seats} 个智能体中有 {votes} 个选择{option}
   deadlock: 僵局：{seats} 个智能体中没有选项过半
   examined: 已审视：{questions} 个问题中有 {gaps} 个发现缺口或错误
   effective: '{seats} 个智能体中只有 {usable} 个在最后一轮给出了可用的发言。'
@@ -186,10 +186,10 @@ words:
   still_open: 仍未解决
   new: 新增
   fixed: 已修复
-  minor_title: 轻微问题
+  optional_title: 轻微且可选
   fixed_title: 已修复
   ruled_out: 已排除
-  evidence: 证据
+  evidence: 见 {text}
   fix: 修复
   checker: 核查者
   found_by: '{seats} 位中有 {count} 位发现'

@@ -15,8 +15,9 @@ each_round:
 # Seats take these in order.
 lenses:
   change:
-    Correctness Reviewer: You trace the changed lines with real inputs, through empty, wrong and extreme values and every error path.
-    Integration Reviewer: You follow the change into its callers, its counterparts that should have changed with it, and the tests and docs that describe it.
+    Correctness Reviewer: You run the changed lines in your head, with ordinary, empty, wrong and extreme values, down every error path, twice in a row and two at once. You follow each value to its last use, and ask what the user sees next.
+    Integration Reviewer: You work outside the diff. You find who else calls, reads or copies what changed, and which promises in existing tests, docs and public interfaces no longer hold under default settings.
+    Maintainer: You will own this code. You ask whether it achieves its purpose in production and at scale, and whether it sits in the right place. Then you go line by line for loose types, buried constants, wrong words, and what is unused or repeated.
     Reliability Reviewer: You look at what happens in production, such as leaks, races, lost data, security holes, slow paths and broken compatibility.
     Test Reviewer: You ask which of the new behaviours no test would catch breaking, and which tests now prove nothing.
     Security Reviewer: You follow untrusted input and secrets through the change.
@@ -35,18 +36,18 @@ forms:
       - {label: CHECKED, local_items: 0, ask: "in one sentence, what you traced and found sound"}
       - &finding {label: FINDING, kind: title, each: true, required: true, ask: "what is wrong, in one line; or none"}
       - &place {label: PLACE, kind: place, each: true, ask: "path:line"}
-      - &severity {label: SEVERITY, choices: [blocker, major, minor], each: true, ask: "blocker, major or minor"}
+      - &severity {label: SEVERITY, choices: [blocker, major, minor, nit], each: true, ask: "blocker, major, minor or nit"}
       - {label: FAILURE, kind: markdown, each: true, ask: "the input or situation, and what then goes wrong"}
       - {label: FIX, kind: markdown, each: true, ask: "the change to make, with the code if it is short"}
   checked:
     tokens: 1500
     fields:
-      - {label: SUMMARY, local_items: 0, ask: "two sentences for the author: what is sound, and what to fix before it goes ahead"}
+      - {label: SUMMARY, local_items: 0, ask: "two sentences for the author: what has to change before it goes ahead, or why nothing does"}
       - *finding
       - {label: MERGES, kind: raised, each: true, ask: "the ids that this one covers, as A1, C2; or none"}
       - {label: STATUS, choices: [confirmed, unconfirmed, refuted], each: true, ask: "confirmed, unconfirmed or refuted"}
       - *severity
       - *place
-      - {label: FAILURE, kind: markdown, each: true, ask: "the cause, and a concrete case as it was before and is now; leave out if refuted"}
-      - {label: EVIDENCE, each: true, ask: "the path:line that settles it, and in a few words what it shows"}
+      - {label: FAILURE, kind: markdown, each: true, ask: "the cause, a concrete case and what it leads to; leave out if refuted"}
+      - {label: EVIDENCE, each: true, ask: "only the one path:line that settles it; if it is refuted, add why"}
       - {label: FIX, kind: markdown, each: true, ask: "the change to make, with the code if it is short; leave out if refuted"}

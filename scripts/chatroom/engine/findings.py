@@ -10,6 +10,7 @@ from chatroom.engine.state import CHECKER, Round, State
 
 SEVERITIES = ("blocker", "major", "minor")
 BY_CODE = "code"
+_NIT = "nit"  # a model may say so of a minor finding that the author could fairly leave
 
 _RAISED_ID = re.compile(r"(?<![A-Za-z0-9])(?:[A-T]|OLD)\d{1,3}(?!\d)")
 _PLACE = re.compile(r"[\s`*]*([^`*\n]+?)(?::(old )?L?(\d{1,8})|[`*\n]|$)")
@@ -51,14 +52,20 @@ def _from_record(record: dict[str, str], finding_id: str, raised_by: list[str]) 
         fix=record.get("FIX", ""),
         raised_by=raised_by,
         evidence=record.get("EVIDENCE", ""),
+        is_optional=_is_nit(record),
     )
 
 
 def _severity(record: dict[str, str]) -> str:
-    """A fault that nobody rated clearly must not pass for minor. A bare title names no fault."""
+    """A fault that nobody rated clearly must not pass for minor."""
     if record.get("SEVERITY") in SEVERITIES:
         return record["SEVERITY"]
-    return "minor" if len(record) == 1 else "major"
+    return "minor" if _is_nit(record) else "major"
+
+
+def _is_nit(record: dict[str, str]) -> bool:
+    """A bare title counts as one, since it names no fault."""
+    return record.get("SEVERITY") == _NIT or len(record) == 1
 
 
 def place_of(finding: Finding, places: Places) -> Place:
@@ -75,9 +82,13 @@ def findings(state: State) -> list[Finding]:
         found += [replace(each, status="refuted", since="fixed", evidence="") for each in state.config.review.earlier]
     for played in state.played:
         found += _checked(state, played, places)
-    found.sort(key=lambda each: (each.status == "refuted", SEVERITIES.index(each.severity)))
+    found.sort(key=_worst_first)
     # A seat may have given only the end of a path.
     return [replace(each, id=f"F{number}", path=place_of(each, places).path) for number, each in enumerate(found, 1)]
+
+
+def _worst_first(finding: Finding) -> tuple[bool, int, bool]:
+    return finding.status == "refuted", SEVERITIES.index(finding.severity), finding.is_optional
 
 
 def _withheld_secrets(state: State) -> list[Finding]:
@@ -113,9 +124,9 @@ def _merged(record: dict[str, str], merged: list[Finding]) -> Finding:
     names = dict.fromkeys(name for each in merged for name in each.raised_by)
     finding = _from_record(record, "", list(names) or [CHECKER.name])
     if merged:
-        worst = min(merged, key=lambda each: SEVERITIES.index(each.severity))
+        worst = min(merged, key=_worst_first)
         if "SEVERITY" not in record:
-            finding.severity = worst.severity
+            finding.severity, finding.is_optional = worst.severity, worst.is_optional
         finding.detail = finding.detail or worst.detail
         finding.fix = finding.fix or worst.fix
         if not finding.path:

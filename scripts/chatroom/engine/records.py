@@ -69,6 +69,7 @@ class Finding(Struct):
     was_removed: bool = False  # `line` is the old number of a line that the change removes
     doubt: str = ""  # why code did not take the checker's word, as a key of the languages' words
     since: str = ""  # in a reopened review: fixed, still_open or new
+    is_optional: bool = False  # a minor finding that the author could fairly leave
 
 
 class Slice(Struct):

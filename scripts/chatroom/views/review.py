@@ -36,12 +36,16 @@ class ReviewReport:
         return worded_findings(self.state)
 
     @property
-    def serious(self) -> list[Finding]:
-        return [each for each in self.findings if each.status != "refuted" and each.severity != "minor"]
+    def standing(self) -> list[Finding]:
+        return [each for each in self.findings if each.status != "refuted"]
 
     @property
-    def minor(self) -> list[Finding]:
-        return [each for each in self.findings if each.status != "refuted" and each.severity == "minor"]
+    def to_fix(self) -> list[Finding]:
+        return [each for each in self.standing if not each.is_optional]
+
+    @property
+    def optional(self) -> list[Finding]:
+        return [each for each in self.standing if each.is_optional]
 
     @property
     def fixed(self) -> list[Finding]:
@@ -56,7 +60,7 @@ class ReviewReport:
         context = self.state.debate.context
         if not context.files and not context.skipped:
             return self.report.t("empty_change")
-        standing = [each.severity for each in (*self.serious, *self.minor)]
+        standing = [each.severity for each in self.standing]
         counts = [f"{standing.count(each)} {self.report.t(each)}" for each in findings.SEVERITIES if each in standing]
         return self.report.t("found", counts=", ".join(counts)) if counts else self.report.t("found_nothing")
 

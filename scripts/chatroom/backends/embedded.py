@@ -58,7 +58,10 @@ class Embedded(Compatible):
         body.pop("reasoning_effort", None)
         body["grammar"] = prompt.grammar
         body["chat_template_kwargs"] = {"enable_thinking": False}
-        return body | dict(data("models")["sampling"])
+        body |= data("models")["sampling"]
+        if prompt.is_clerical:
+            body["temperature"] = 0
+        return body
 
     async def close(self) -> None:
         await super().close()

@@ -26,6 +26,7 @@ class Prompt:
     effort: Effort | None = None
     grammar: str = ""
     web_search: bool = False
+    is_clerical: bool = False  # it has a right answer, so variety would only add mistakes
     most_reply_tokens: int = 0
 
     @cached_property
@@ -52,6 +53,7 @@ def build(state: State, task: Task) -> Prompt:
         effort=state.config.effort,
         grammar=grammar.build(state, task) if task.model.takes_grammar and task.form else "",
         web_search=task.searches_web,
+        is_clerical=task.kind in ("frame", "filing"),
         most_reply_tokens=_most_reply_tokens(state, task),
     )
 

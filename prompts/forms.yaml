@@ -11,9 +11,9 @@
 
 opening:
   fields:
+    - {label: PROPOSAL, kind: advice, ask: "your whole answer, in Markdown"}
     - &position {label: POSITION, kind: position, ask: your answer in one sentence}
-    - {label: PROPOSAL, kind: advice, ask: "your answer to the user: why it beats each alternative, what it costs, and the plan"}
-    - {label: CONCERNS, ask: "what the question overlooks, and when another option wins"}
+    - {label: CONCERNS, ask: your main doubt in one sentence}
     - &option {label: OPTION, kind: option, required: true, ask: "a listed name, or NEW and a name if none says what you would do"}
     - &confidence {label: CONFIDENCE, kind: confidence, required: true, ask: 1 to 10}
     - &only_if {label: ONLY IF, kind: line-or-none, optional: true, local_items: 0, ask: "almost always omit; in ten words, a fix without which you vote no"}
@@ -150,7 +150,7 @@ synthesis:
     - {label: RECOMMENDATION, kind: markdown, required: true, ask: the answer}
     - &disagreements {label: DISAGREEMENTS, kind: cited, items: [0, 2], local_items: 0, ask: "only a dispute that could still change the decision, with both sides; usually none"}
     - {label: RISKS, items: [0, 1], ask: "only a serious risk that your answer does not cover; usually none"}
-    - &crux {label: CRUX, kind: supposition, ask: "when to choose otherwise, and what; it is printed last, so say it only here"}
+    - &crux {label: CRUX, kind: supposition, ask: "in a sentence or two, when to choose otherwise, and what"}
     - &consensus {label: CONSENSUS, kind: cited, items: [0, 2], local_items: 1, ask: undisputed points}
     - &highlights {label: HIGHLIGHTS, kind: cited, items: [0, 2], local_items: 1, ask: the arguments that mattered most}
     - &summary {label: SUMMARY, local_items: 0, ask: one sentence on what the debate changed}

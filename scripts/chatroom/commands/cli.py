@@ -13,7 +13,7 @@ from chatroom.commands.arguments import COMMANDS, FLAGS, overview, parser_for
 from chatroom.errors import BadInput, ChatroomError, Paused
 from chatroom.views.text import one_line
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"
 
 
 def _aliases() -> dict[str, str]:

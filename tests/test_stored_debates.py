@@ -10,8 +10,8 @@ from conftest import REPOSITORY, chat, put
 FINISHED = ["chatroom", "adversarial", "panel", "socratic", "devils-advocate"]
 
 
-def unpack(name):
-    files = json.loads((REPOSITORY / f"tests/stored/format_1/{name}.json").read_bytes())
+def unpack(name, version=1):
+    files = json.loads((REPOSITORY / f"tests/stored/format_{version}/{name}.json").read_bytes())
     for path, text in files.items():
         put(f"active/debates/{path}", text)
     return files
@@ -32,15 +32,16 @@ def assert_records_unchanged(files):
             assert Path("active/debates", path).read_text() == text
 
 
-@pytest.mark.parametrize("name", FINISHED)
-def test_a_finished_debate_opens_whole(api, cli, name):
-    files = unpack(name)
+@pytest.mark.parametrize("name, version", [*((name, 1) for name in FINISHED), ("chatroom", 2), ("review", 2)])
+def test_a_finished_debate_opens_whole(api, cli, name, version):
+    files = unpack(name, version)
     before = as_it_was(files)
     for command in ("status", "resume", "render", "render"):
         cli(command)
     assert turns(chat()) == turns(before) and not api.calls
     for key in ("done", "outcome", "option", "options", "stop_reason", "cost_usd", "recommendation"):
         assert chat()[key] == before[key]
+    assert chat()["findings"] == [each | {"is_optional": False} for each in before.get("findings", [])]
     assert_records_unchanged(files)
 
 

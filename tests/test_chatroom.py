@@ -139,14 +139,21 @@ def test_a_vague_question_records_the_assumption(api, cli):
     assert chat()["options"] == {"A": "Yes", "B": "No"}
 
 
-@pytest.mark.parametrize("cause", ["r1.A", "[r1.A]'s sums", "the sums in [r1.A] hold"])
-def test_a_switch_needs_a_real_earlier_turn_to_count_as_explained(api, cli, cause):
+@pytest.mark.parametrize(
+    "cause, shown",
+    [
+        ("r1.A", "persuaded by Architect [r1.A]"),
+        ("[r1.A]'s sums", "persuaded by Architect: [r1.A]"),
+        ("the sums in [r1.A] hold", "persuaded by Architect: the sums in [r1.A]"),
+    ],
+)
+def test_a_switch_needs_a_real_earlier_turn_to_count_as_explained(api, cli, cause, shown):
     switch = {"r2_B": vote("A", 9, f"PERSUADED BY: {cause}"), "r2_C": vote("A", 9, "PERSUADED BY: r2.A or r1.C")}
     api.script = Script("A9 B9 B9", **switch, synthesis="RECOMMENDATION: In round 1 the majority chose Kafka. Go.")
     assert "majority chose Kafka" in cli("Which?", *SETTLED).out
     moved = [line for line in section("What the Debate Changed").splitlines() if "moved" in line]
     assert moved[0].count("[r1.A]") == 1
-    assert "persuaded by Architect" in moved[0] and "unexplained" in moved[1] and "only after debate" in report()
+    assert shown in moved[0] and "unexplained" in moved[1] and "only after debate" in report()
 
 
 @pytest.mark.parametrize("failure", [[Say(fault=400)], ["", "I cannot."]])

@@ -92,6 +92,10 @@ class _Line:
     in_capitals: bool = False
 
     @property
+    def opens_long_text(self) -> bool:
+        return self.field is not None and self.field.kind == "markdown"
+
+    @property
     def heading_level(self) -> int:
         return len(self.text) - len(self.text.lstrip("#"))
 
@@ -118,7 +122,7 @@ def _scanned(lines: list[str], form: tuple[Field, ...], stray_fence: int = -1) -
 
 def _is_inside(line: _Line, opener: _Line | None) -> bool:
     """Whether a line such as "Risks:" is the model's own heading, within a long text."""
-    if not opener or not opener.field or opener.field.kind != "markdown" or line.in_capitals:
+    if not opener or not opener.opens_long_text or line.in_capitals:
         return False
     is_deeper = line.heading_level == 0 or line.heading_level > opener.heading_level
     return opener.in_capitals or (opener.heading_level > 0 and is_deeper)
@@ -141,7 +145,7 @@ def _from_lines(lines: list[str], form: tuple[Field, ...]) -> Labelled:
     opener = None
     for line in scanned:
         is_outranked = line.field in in_capitals and not line.in_capitals
-        in_long_text = opener is not None and opener.field is not None and opener.field.kind == "markdown"
+        in_long_text = opener is not None and opener.opens_long_text
         if line.field and not is_outranked and not _is_inside(line, opener):
             current, opener = [line.value], line
             if line.field.each or line.field not in closed:
